@@ -1,0 +1,54 @@
+// simx's settings and counters, through MPI_T.
+#pragma once
+
+#include <mpi.h>
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cell.hpp"
+
+namespace simx::bench {
+
+// An MPI_T session. Opening one makes Open MPI load all its components, so do it only to force something.
+class Controls {
+  public:
+    // Throws if the library has no simx.
+    Controls();
+    ~Controls();
+    Controls(const Controls&) = delete;
+
+    // The names that can be forced on a collective, "auto" among them.
+    std::vector<std::string> algorithms(const Collective& collective) const;
+
+    // Whether simx has the settings and the algorithm that the cell names.
+    bool can_force(const Cell& cell) const;
+
+    // How often a forced choice could not apply on this rank.
+    unsigned long long fallbacks() const;
+
+  private:
+    MPI_T_pvar_session session_{};
+    MPI_T_pvar_handle fallbacks_{};
+};
+
+// While it lives, new communicators get the cell's choice. It needs open Controls that can force that choice.
+class ForcedChoice {
+  public:
+    explicit ForcedChoice(const Cell& cell);
+    ~ForcedChoice();
+    ForcedChoice(const ForcedChoice&) = delete;
+
+  private:
+    void set(const std::string& name, size_t value);
+
+    struct Previous {
+        std::string name;
+        size_t value;
+    };
+    std::vector<Previous> previous_;
+};
+
+} // namespace simx::bench
