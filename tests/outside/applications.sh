@@ -15,7 +15,8 @@ scalapack_tests=$(dirname "$(dpkg --listfiles scalapack-mpi-test | grep '/openmp
 scalapack() {
     launch "$1" "$scalapack_tests/$2" | tee scalapack.out &&
         grep -Eq '^ *[1-9][0-9]* tests completed and passed' scalapack.out &&
-        grep -Eq '^ *0 tests completed and failed' scalapack.out
+        grep -Eq '^ *0 tests completed and failed' scalapack.out &&
+        ! grep -q 'Bad MEMORY' scalapack.out
 }
 
 # enlarge INPUT ORDER
@@ -23,7 +24,7 @@ scalapack() {
 # The testers' fixed memory allows neither more nor much larger ones.
 enlarge() {
     sed -Ei -e '/number of problems sizes/s/^[0-9]+/20/' -e "/values of [MN]\$/s/^[0-9]+/20*$2/" \
-        -e '/number of (NB|NRHS|blocking sizes)/Is/^[0-9]+/1/' \
+        -e '/number of blocking sizes/s/^[0-9]+/1/' \
         -e '/number of process grids/s/^[0-9]+/2/' \
         -e '/values of P$/s/.*/1 2/' -e '/values of Q$/s/.*/2 1/' "$1"
 }
@@ -74,8 +75,8 @@ for program in x{s,d,c,z}{lu,llt,qr,inv,ls,hrd,trd,brd,dblu,dtlu,gblu,pbllt,ptll
     check "scalapack $program" scalapack 4 "$program"
 done
 
-enlarge LU.dat 500
-enlarge QR.dat 400
+enlarge LU.dat 220
+enlarge QR.dat 280
 table=()
 for application in scalapack-lu scalapack-qr mpi4py-fft hpc-challenge lammps; do
     if wanted "$application"; then ONLY=. time_beside_stock "$application"; fi

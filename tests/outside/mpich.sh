@@ -5,9 +5,10 @@
 source "$(dirname "$0")/common.sh"
 
 # Prints `PROGRAM RANKS ARGUMENT...` for each run in MPICH's list, except those that it switches
-# off by default (@...@) and coll_large, which needs the large-count calls of MPI 4.
+# off by default (@...@), repeats with MPICH's own variables (env=), and coll_large, which needs
+# the large-count calls of MPI 4.
 portable_runs() {
-    awk '/^[a-z]/ && $1 != "coll_large" {
+    awk '/^[a-z]/ && !/ env=/ && $1 != "coll_large" {
         run = $1 " " $2
         for (i = 3; i <= NF; ++i)
             if (sub(/^arg=/, "", $i)) run = run " " $i
