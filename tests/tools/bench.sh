@@ -57,7 +57,7 @@ has "^$header$"
 has_lines $((3 * (22 + 15))) ",auto,3,[0-9]+,$timed,$"
 has_lines 0 'bcast,.*in_place'
 succeeds stock 2 --csv --suite variants --sizes 64 --thread-multiple
-for call in init, pingpong, 'limits,cache_line ' 'allreduce,2real maxloc ' 'allreduce,int band ' \
+for call in 'init,' 'pingpong,' 'limits,cache_line ' 'allreduce,2real maxloc ' 'allreduce,int band ' \
     'reduce,vector user_ordered ' 'alltoallw,subarray ' 'gatherv,sparse ' 'bcast,fresh '; do
     has ",${call}thread_multiple,.*,$timed,"
 done
@@ -69,7 +69,8 @@ echo "wrong results"
 is_refused 'wrong result from allreduce of 8000 bytes .* call 1 at element 999$' faulty --collectives allreduce --sizes 8000
 is_refused 'wrong result from alltoall .* call 2 ' faulty --collectives alltoall --sizes 64
 is_refused 'wrong result from bcast vector' faulty --collectives bcast --datatypes vector --sizes 64
-is_refused 'wrong result from reduce user_ordered' faulty --collectives reduce --operations user_ordered --sizes 4k
+is_refused 'wrong result from reduce user_ordered' faulty --collectives reduce --operations user,user_ordered --sizes 4k
+has '^reduce user +auto'
 
 echo "forcing simx"
 succeeds simx --csv --collectives allreduce --algorithm all --operations sum,user_ordered --sizes 4k

@@ -24,7 +24,15 @@ int MPI_Bcast(void* buffer, int count, MPI_Datatype type, int root, MPI_Comm com
     return PMPI_Bcast(buffer, static_cast<int>(count * extent), MPI_BYTE, root, comm);
 }
 
-// Every user operation is taken to commute.
-int MPI_Op_create(MPI_User_function* function, int /*commutes*/, MPI_Op* op) {
-    return PMPI_Op_create(function, 1, op);
+// The ranks are combined in reverse, which is right only for an operation that commutes.
+int MPI_Reduce(const void* send, void* receive, int count, MPI_Datatype type, MPI_Op op, int root, MPI_Comm comm) {
+    int rank = 0;
+    int ranks = 0;
+    MPI_Comm_rank(comm, &rank);
+    MPI_Comm_size(comm, &ranks);
+    MPI_Comm reversed = MPI_COMM_NULL;
+    MPI_Comm_split(comm, 0, ranks - rank, &reversed);
+    const int status = PMPI_Reduce(send, receive, count, type, op, ranks - 1 - root, reversed);
+    MPI_Comm_free(&reversed);
+    return status;
 }

@@ -9,16 +9,16 @@
 
 namespace simx::bench {
 
-// Which cells to time: every combination of these lists.
+// Which cells to time: every combination of these lists. An empty list stands for the default.
 struct Selection {
-    std::vector<std::string> benchmarks{}; // collectives and probes; if empty, the headline collectives
-    std::vector<size_t> sizes{};           // if empty, the default range
-    std::vector<Form> forms{Form::blocking};
-    std::vector<Buffers> buffers{Buffers::separate};
+    std::vector<std::string> benchmarks{}; // collectives and probes
+    std::vector<size_t> sizes{};
+    std::vector<Form> forms{};
+    std::vector<Buffers> buffers{};
     std::vector<const Datatype*> datatypes{};   // if empty, the first that suits the operation
     std::vector<const Operation*> operations{}; // if empty, the first that suits the datatype
-    std::vector<Counts> counts{Counts::even};
-    std::vector<Communicator> communicators{Communicator::world};
+    std::vector<Counts> counts{};
+    std::vector<Communicator> communicators{};
     std::vector<std::string> algorithms{};
     std::vector<size_t> segment_sizes{};
     std::vector<size_t> radices{};

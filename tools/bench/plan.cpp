@@ -26,6 +26,11 @@ constexpr std::string_view suite_lines[]{
     "--collectives allreduce,bcast,alltoall,barrier --communicators all",
 };
 
+template <class T>
+void narrow(std::vector<T>& values, const std::vector<T>& wanted) {
+    if (!wanted.empty()) std::erase_if(values, [&](const T& value) { return std::ranges::count(wanted, value) == 0; });
+}
+
 std::vector<Selection> selections_of(Options options) {
     Selection& selection = options.selection;
     if (selection.sizes.empty()) selection.sizes = parse_sizes(options.suite ? suite_sizes : default_sizes);
@@ -36,9 +41,8 @@ std::vector<Selection> selections_of(Options options) {
     std::vector<Selection> selections;
     for (const std::string_view line : suite_lines) {
         Selection& part = selections.emplace_back(parse_options(split(line, ' '), options).selection);
-        if (!selection.benchmarks.empty())
-            std::erase_if(part.benchmarks,
-                          [&](const auto& name) { return std::ranges::count(selection.benchmarks, name) == 0; });
+        narrow(part.benchmarks, selection.benchmarks);
+        narrow(part.forms, selection.forms);
     }
     return selections;
 }

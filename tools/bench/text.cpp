@@ -53,8 +53,8 @@ std::string join(const std::vector<std::string>& words, std::string_view separat
 
 std::optional<double> parse_positive(std::string_view text) {
     double value = 0;
-    const char* end = text.data() + text.size();
-    if (std::from_chars(text.data(), end, value).ptr != end || !std::isfinite(value) || value <= 0) return std::nullopt;
+    const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (rest != text.data() + text.size() || !std::isfinite(value) || value <= 0) return std::nullopt;
     return value;
 }
 

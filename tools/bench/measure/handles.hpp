@@ -27,6 +27,8 @@ class Owned {
     // Where MPI's constructor is to put the new handle.
     Handle* out() { return &handle_.emplace(); }
     Handle get() const { return handle_.value_or(Handle{}); }
+    // For calls that may change the handle.
+    Handle* in_out() { return handle_ ? &*handle_ : nullptr; }
 
   private:
     std::optional<Handle> handle_;

@@ -42,7 +42,7 @@ class CollectiveCalls final : public Subject {
 
     void run() override {
         if (!requests_.empty())
-            start_and_wait(requests_[turn_].get());
+            start_and_wait(requests_[turn_].in_out());
         else if (cell_.communicator == Communicator::fresh)
             call_on_duplicate(calls_[turn_].arguments);
         else
@@ -52,9 +52,9 @@ class CollectiveCalls final : public Subject {
     void check() override { workload_.verify_outputs(calls_[turn_], round_++); }
 
   private:
-    static void start_and_wait(MPI_Request request) {
-        MPI_Start(&request);
-        MPI_Wait(&request, MPI_STATUS_IGNORE);
+    static void start_and_wait(MPI_Request* request) {
+        MPI_Start(request);
+        MPI_Wait(request, MPI_STATUS_IGNORE);
     }
 
     void call_once(const Arguments& arguments) const {
@@ -62,7 +62,7 @@ class CollectiveCalls final : public Subject {
         cell_.collective->issue(arguments, cell_.form, &request);
         if (cell_.form == Form::nonblocking) MPI_Wait(&request, MPI_STATUS_IGNORE);
         if (cell_.form == Form::persistent) {
-            start_and_wait(request);
+            start_and_wait(&request);
             MPI_Request_free(&request);
         }
     }
