@@ -45,10 +45,10 @@ hpc-challenge() {
 # time_beside_stock APPLICATION
 # Adds a row to `table` with the shortest time of each side, if all of its runs pass.
 time_beside_stock() {
-    local round side failed_before=$failed sides=(stock "$SELECTION") best=()
+    local round side run=0 failed_before=$failed sides=(stock "$SELECTION") best=()
     for ((round = 1; round <= ROUNDS; ++round)); do
         for side in $((round % 2)) $((1 - round % 2)); do
-            SELECTION=${sides[side]} check "$1 ${sides[side]} $round" "$1"
+            SELECTION=${sides[side]} check "$1 $((++run)) ${sides[side]}" "$1"
             best[side]=$((round == 1 || milliseconds < best[side] ? milliseconds : best[side]))
         done
     done

@@ -18,12 +18,13 @@ peak = sum(abs(mode - k) for mode, k in zip(modes, WAVE_NUMBERS)) == 0
 field = newDistArray(fft, False)
 field[...] = wave
 for _ in range(ROUND_TRIPS):
-    # A new phase each time, so that data left from the last trip is wrong.
+    # A new phase before each transform makes data left by the previous one wrong.
     field *= 1j
     spectrum = fft.forward(field)
+    spectrum *= 1j
     fft.backward(spectrum, field)
 
-phase = 1j ** (ROUND_TRIPS % 4)
+phase = (-1) ** ROUND_TRIPS
 numpy.testing.assert_allclose(numpy.asarray(field), phase * wave, atol=TOLERANCE)
 numpy.testing.assert_allclose(fft.forward(field), phase * peak, atol=TOLERANCE)
 print("The wave and its spectrum are right")
