@@ -1,0 +1,75 @@
+# shellcheck shell=bash
+# Sourced by every driver. `make check` provides the variables below; a driver stops at its first failure.
+set -euo pipefail
+shopt -s inherit_errexit
+: "${MPIRUN:?}" "${OMPI_INFO:?}" "${SIMX_COMPONENT_DIR:?}" "${top_srcdir:?}" "${top_builddir:?}"
+
+PATH=$(realpath "$top_builddir/tests/mpi"):$PATH
+export OMPI_MCA_mca_base_component_path=$SIMX_COMPONENT_DIR:SYSTEM_DEFAULT
+export OMPI_MCA_coll=simx,basic
+
+TMPDIR=$(mktemp -d)
+export TMPDIR
+trap 'rm -rf "$TMPDIR"' EXIT
+output=$TMPDIR/output
+
+fail() {
+    echo "FAILED: $*" >&2
+    exit 1
+}
+
+skip() {
+    echo "skipped: $*" >&2
+    exit 77
+}
+
+# Logs a job and keeps what it prints in $output.
+job() {
+    echo "--- $*"
+    timeout --kill-after=10 300 "$@" </dev/null 2>&1 | tee "$output"
+}
+
+# on_node RANKS [mpirun options] PROGRAM...
+on_node() {
+    job "$MPIRUN" --allow-run-as-root --oversubscribe --mca pml ob1 --mca btl "${btl:-self,vader}" -np "$@"
+}
+
+# on_hosts RANKS,RANKS,... [mpirun options] PROGRAM...
+on_hosts() {
+    job "$top_srcdir/tests/mpi/hosts" "$@"
+}
+
+# Runs a command with simx merely installed beside Open MPI's own components.
+beside_stock() (
+    unset OMPI_MCA_coll
+    "$@"
+)
+
+# Runs a command with Open MPI's own transport kept from reading a peer's memory.
+without_single_copy() {
+    OMPI_MCA_btl_vader_single_copy_mechanism=none OMPI_MCA_smsc=^cma,knem,xpmem "$@"
+}
+
+# reported_calls COLLECTIVE [ALGORITHM]: the number of calls in the last job's report.
+reported_calls() {
+    awk -v collective="$1" -v algorithm="${2:-}" '
+        $1 == collective && (algorithm == "" || $2 == algorithm) && $3 ~ /^[0-9]+$/ { calls += $3 }
+        END { print calls + 0 }' "$output"
+}
+
+expect_output() {
+    grep -qE -- "$1" "$output" || fail "the output lacks '$1'"
+}
+
+lines_with() {
+    grep -c -- "$1" "$output" || true
+}
+
+# Prints "collective algorithm" for each algorithm that ompi_info lists.
+algorithms() {
+    "$OMPI_INFO" --param coll simx --level 9 --parsable | awk -F: '
+        $5 ~ /^coll_simx_.*_algorithm$/ && $6 == "enumerator" && $NF != "auto" && $NF != "none" {
+            gsub(/^coll_simx_|_algorithm$/, "", $5)
+            print $5, $NF
+        }'
+}

@@ -1,0 +1,21 @@
+#!/bin/bash
+# The directed tests that suit any number of ranks, on one node.
+# shellcheck source=tests/mpi/common.sh
+source "${top_srcdir:?}/tests/mpi/common.sh"
+
+groups=(arguments requests progress one_node interplay)
+
+on_node 1 directed-tests "${groups[@]}" reductions
+on_node 2 directed-tests "${groups[@]}" reductions
+on_node 5 directed-tests "${groups[@]}" reductions
+on_node 8 directed-tests requests one_node
+beside_stock on_node 3 directed-tests "${groups[@]}" reductions threads
+on_node 3 --mca coll_simx_shared_memory_limit 0 directed-tests "${groups[@]}" identical_bits
+on_node 4 --mca coll_simx_shared_memory_limit 256k directed-tests "${groups[@]}" threads
+on_node 2 --bind-to none directed-tests threads
+
+# Open MPI's own single-copy receive writes past a buffer that is too short.
+without_single_copy on_node 2 directed-tests errors
+
+# Separate jobs reach each other by TCP only.
+btl=self,vader,tcp on_node 2 --mca btl_tcp_if_include lo directed-tests spawn

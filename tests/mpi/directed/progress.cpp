@@ -1,0 +1,127 @@
+// Who may wait for whom. A breach of these rules is a deadlock, which the watchdog reports.
+#include <sched.h>
+#include <unistd.h>
+
+#include <atomic>
+
+#include "directed.hpp"
+
+namespace mpi_test {
+namespace {
+
+constexpr int token_tag = 1;
+
+void await_previous_rank(const Communicator& comm) {
+    if (comm.rank > 0) MPI_Recv(nullptr, 0, MPI_INT, comm.rank - 1, token_tag, comm.handle, MPI_STATUS_IGNORE);
+}
+
+void release_next_rank(const Communicator& comm) {
+    if (comm.rank + 1 < comm.size) MPI_Send(nullptr, 0, MPI_INT, comm.rank + 1, token_tag, comm.handle);
+}
+
+// Each rank starts only after the one before it has, from the first use of the communicator onwards.
+TEST(progress, starting_never_waits_for_a_peer) {
+    for (const Recipe& recipe : every_call(request_forms)) {
+        const auto comm = duplicate_world();
+        CheckedCall call(recipe, *comm);
+        for (int round = 0; round < (recipe.bytes < 1000 ? warm_calls : 1); ++round) {
+            await_previous_rank(*comm);
+            call.start();
+            release_next_rank(*comm);
+            call.finish();
+        }
+    }
+}
+
+// Each rank waits in a receive, with its request pending, until the one before it has finished.
+TEST(progress, requests_advance_in_other_calls) {
+    cold_and_warm([](const Communicator& comm) {
+        for (const Recipe& recipe : every_call(request_forms)) {
+            CheckedCall call(recipe, comm);
+            call.start();
+            await_previous_rank(comm);
+            call.finish();
+            release_next_rank(comm);
+        }
+    });
+}
+
+// The last rank joins only once rank 0, which is already in the collective, has taken a long message.
+// The wildcard receive must not catch one of the collective's own messages either.
+TEST(progress, a_message_must_finish_first) {
+    cold_and_warm([](const Communicator& comm) {
+        constexpr int count = 50'000;
+        for (const Recipe& recipe : every_call()) {
+            const std::vector<int> sent(count, static_cast<int>(recipe.seed));
+            std::vector<int> received(count, -1);
+            CheckedCall call(recipe, comm);
+            MPI_Request receive;
+            MPI_Irecv(received.data(), count, MPI_INT, comm.rank == 0 ? MPI_ANY_SOURCE : MPI_PROC_NULL, MPI_ANY_TAG,
+                      comm.handle, &receive);
+            if (comm.rank == comm.size - 1) MPI_Ssend(sent.data(), count, MPI_INT, 0, 0, comm.handle);
+            call.run();
+            MPI_Wait(&receive, MPI_STATUS_IGNORE);
+            EXPECT(comm.rank != 0 || received == sent, "the message is wrong beside %s", call.description().c_str());
+        }
+    });
+}
+
+// Counts arrivals without an MPI call, so a rank that waits here completes nothing for its peers.
+class SharedCounter {
+  public:
+    SharedCounter() {
+        void* own = nullptr;
+        MPI_Win_allocate_shared(sizeof(int), 1, MPI_INFO_NULL, MPI_COMM_WORLD, &own, &window_);
+        *static_cast<int*>(own) = 0;
+        MPI_Aint size = 0;
+        int unit = 0;
+        MPI_Win_shared_query(window_, 0, &size, &unit, &arrivals_);
+        MPI_Barrier(MPI_COMM_WORLD);
+    }
+    SharedCounter(const SharedCounter&) = delete;
+    SharedCounter& operator=(const SharedCounter&) = delete;
+    ~SharedCounter() { MPI_Win_free(&window_); }
+
+    void arrive() { ++std::atomic_ref(*arrivals_); }
+    int arrivals() const { return std::atomic_ref(*arrivals_); }
+
+    void wait_for_all() {
+        arrive();
+        for (passed_ += ranks_; arrivals() < passed_;) sched_yield();
+    }
+
+  private:
+    MPI_Win window_ = MPI_WIN_NULL;
+    int* arrivals_ = nullptr;
+    int ranks_ = size_of(MPI_COMM_WORLD);
+    int passed_ = 0;
+};
+
+TEST(one_node, a_rank_that_has_returned_owes_nothing) {
+    SharedCounter counter;
+    cold_and_warm([&](const Communicator& comm) {
+        for (const Recipe& recipe : every_call()) {
+            CheckedCall(recipe, comm).run();
+            counter.wait_for_all();
+        }
+    });
+}
+
+TEST(one_node, nobody_leaves_a_barrier_early) {
+    SharedCounter counter;
+    const auto comm = duplicate_world();
+    Dice own(comm->rank);
+    int rounds = 0;
+    for (const Form form : all_forms) {
+        Call barrier("barrier", form, {.comm = comm->handle});
+        for (int round = 0; round < 3 * warm_calls; ++round) {
+            if (own.one_in(comm->size)) usleep(100);
+            counter.arrive();
+            barrier.run();
+            EXPECT(counter.arrivals() >= ++rounds * comm->size, "left %s barrier %d early", name_of(form), round);
+        }
+    }
+}
+
+} // namespace
+} // namespace mpi_test
