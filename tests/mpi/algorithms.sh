@@ -16,6 +16,12 @@ strike_off_reported() {
     done
 }
 
+launchers=('on_node 4')
+if "$top_srcdir/tests/mpi/hosts" 1 true; then
+    launchers+=('on_hosts 2,2')
+fi
+untested=
+
 # One job forces the n-th algorithm of every collective.
 for ((round = 1; ; ++round)); do
     declare -A unseen=()
@@ -30,13 +36,15 @@ for ((round = 1; ; ++round)); do
     strike_off_reported
 
     # The rest apply to few of the drawn cases, or only across nodes.
-    for launch in 'on_node 4' 'on_hosts 2,2'; do
+    for launch in "${launchers[@]}"; do
         for collective in "${!unseen[@]}"; do
             $launch "${options[@]}" random-calls --collective "$collective" --cases 60
             strike_off_reported
         done
     done
     for collective in "${!unseen[@]}"; do
-        fail "forcing $collective ${unseen[$collective]} has no effect"
+        ((${#launchers[@]} == 1)) || fail "forcing $collective ${unseen[$collective]} has no effect"
+        untested+=" $collective/${unseen[$collective]}"
     done
 done
+[[ -z $untested ]] || skip "without test hosts, these never ran:$untested"

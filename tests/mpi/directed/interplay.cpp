@@ -18,7 +18,7 @@ TEST(interplay, comm_idup) {
         MPI_Request request;
         MPI_Comm_idup(parent->handle, &handle, &request);
         CheckedCall({collective_named("allreduce"), Form::blocking, seed, 64}, *parent).run(3);
-        MPI_Wait(&request, MPI_STATUS_IGNORE); // NOLINT(clang-analyzer-optin.mpi.MPI-Checker)
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
         const Communicator child(handle, "the result of MPI_Comm_idup");
         for (const Communicator* comm : {&child, &std::as_const(*parent)})
             CheckedCall({collective_named("alltoall"), Form::nonblocking, seed, 64}, *comm).run();

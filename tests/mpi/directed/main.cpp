@@ -29,11 +29,11 @@ std::vector<Test>& known_tests() {
 std::vector<Test> select(std::span<char*> names) {
     if (names.empty()) refuse("no test is named");
     std::vector<Test> tests;
-    for (const std::string_view name : names) {
+    for (const std::string name : names) {
         const size_t before = tests.size();
         for (const Test& test : known_tests())
             if (name == test.group || name == test.name) tests.push_back(test);
-        if (tests.size() == before) refuse(text("no test or group is called '%s'", name.data()));
+        if (tests.size() == before) refuse("no test or group is called '" + name + "'");
     }
     return tests;
 }

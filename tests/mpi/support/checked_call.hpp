@@ -34,7 +34,7 @@ class CheckedCall {
     void run(int times = 1);
     bool test() { return call_->test(); }
 
-    // Frees the datatypes and the operation, which only a persistent call can be restarted without.
+    // Frees the datatypes and the operation. After that, only a persistent call can start again.
     void free_handles();
 
     std::string description() const;

@@ -20,7 +20,7 @@ struct sigaction open_mpi_crash_handler;
 
 std::string formatted(const char* format, va_list arguments) {
     char buffer[2048];
-    std::vsnprintf(buffer, sizeof buffer, format, arguments); // NOLINT(clang-analyzer-valist.Uninitialized)
+    std::vsnprintf(buffer, sizeof buffer, format, arguments);
     return buffer;
 }
 

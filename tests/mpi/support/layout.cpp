@@ -123,7 +123,7 @@ Layout::Layout(const Signature& signature, int units, size_t slots, Dice& dice) 
     const auto shape = dice.one_in(4) ? Shape::contiguous : static_cast<Shape>(dice.below(std::size(shape_names)));
     auto [offsets, extent] = place(fields, shape, slots, dice);
     const MPI_Aint shift = dice.pick({0, 0, 0, 3, 40, -16, -4097});
-    const MPI_Aint lower_bound = dice.pick<MPI_Aint>({shift, shift, 0, -8});
+    const auto lower_bound = dice.pick<MPI_Aint>({shift, shift, 0, -8});
     map.extent = dice.one_in(8) ? -extent : extent;
     for (size_t i = 0; i < fields.size(); ++i) {
         offsets[i] += shift;

@@ -1,4 +1,5 @@
 // The table of predefined operations and the types that they accept, in scalar code.
+#include <array>
 #include <cstring>
 #include <limits>
 #include <type_traits>
@@ -27,7 +28,7 @@ void update(Packed& values, auto change) {
 // A small power of two with either sign: sums and products of these are exact.
 template <typename T>
 T exact_value(uint8_t random) {
-    return static_cast<T>((random & 1 ? 1 : -1) * (random & 2 ? 1 : 2));
+    return std::array<T, 4>{-2, -1, 1, 2}[random % 4];
 }
 
 // Each kind of value says how to make one from random bytes, how to combine two, and whether two are equal.
