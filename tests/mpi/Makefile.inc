@@ -1,6 +1,6 @@
 # Tests that run under mpirun. Each driver starts jobs of the programs below.
 
-check_LTLIBRARIES = tests/mpi/libsupport.la
+check_LTLIBRARIES += tests/mpi/libsupport.la
 tests_mpi_libsupport_la_CPPFLAGS = $(MPI_CPPFLAGS)
 tests_mpi_libsupport_la_SOURCES = \
     tests/mpi/support/buffer.cpp \
@@ -48,7 +48,7 @@ tests_mpi_directed_tests_SOURCES = \
     tests/mpi/directed/usage.cpp \
     tests/mpi/directed/usage.hpp
 
-check_SCRIPTS = tests/mpi/fortran-calls
+check_SCRIPTS += tests/mpi/fortran-calls
 tests/mpi/fortran-calls: tests/mpi/fortran_calls.f90
 	$(AM_V_GEN)$(MKDIR_P) tests/mpi && $(MPIFORT) -J tests/mpi -o $@ $(srcdir)/tests/mpi/fortran_calls.f90
 CLEANFILES += tests/mpi/fortran-calls tests/mpi/checks.mod

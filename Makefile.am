@@ -1,0 +1,24 @@
+ACLOCAL_AMFLAGS = -I config
+
+AM_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)/coll_simx
+AM_CFLAGS = -std=gnu11 -Wall -Wextra $(WERROR)
+# A fused multiply-add would make a product's bits depend on the processor.
+AM_CXXFLAGS = -std=c++20 -ffp-contract=off -Wall -Wextra $(WERROR)
+
+AM_TESTS_ENVIRONMENT = export MPIRUN='$(MPIRUN)' OMPI_INFO='$(OMPI_INFO)' SIMX_COMPONENT_DIR='$(abs_builddir)/.libs' \
+	top_srcdir='$(abs_srcdir)' top_builddir='$(abs_builddir)';
+
+bin_PROGRAMS =
+check_PROGRAMS =
+check_LTLIBRARIES =
+check_SCRIPTS =
+TESTS =
+CLEANFILES =
+EXTRA_DIST = LICENSE README.md autogen.sh bootstrap config/stand-in docs
+
+include coll_simx/Makefile.inc
+include tools/Makefile.inc
+include tests/unit/Makefile.inc
+include tests/mpi/Makefile.inc
+include tests/tools/Makefile.inc
+include tests/outside/Makefile.inc

@@ -1,0 +1,3 @@
+#!/bin/sh
+# Generates the configure script.
+cd "$(dirname "$0")" && exec autoreconf --install

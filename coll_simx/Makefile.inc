@@ -1,0 +1,178 @@
+# The core needs only a host. The component adds Open MPI and Linux; the tests and the simulator bring their own.
+core_sources = \
+	coll_simx/algorithms/algorithms.h \
+	coll_simx/algorithms/allgather/bruck.cpp \
+	coll_simx/algorithms/allgather/flat.cpp \
+	coll_simx/algorithms/allgather/leader.cpp \
+	coll_simx/algorithms/allgather/locality.cpp \
+	coll_simx/algorithms/allgather/loosely_lr.cpp \
+	coll_simx/algorithms/allgather/ring.cpp \
+	coll_simx/algorithms/allreduce/circulant.cpp \
+	coll_simx/algorithms/allreduce/flat.cpp \
+	coll_simx/algorithms/allreduce/hierarchy.cpp \
+	coll_simx/algorithms/allreduce/lr.cpp \
+	coll_simx/algorithms/allreduce/multiplying.cpp \
+	coll_simx/algorithms/allreduce/slices.cpp \
+	coll_simx/algorithms/allreduce/tree.cpp \
+	coll_simx/algorithms/alltoall/3dmesh.cpp \
+	coll_simx/algorithms/alltoall/digits.cpp \
+	coll_simx/algorithms/alltoall/direct.cpp \
+	coll_simx/algorithms/alltoall/nodes.cpp \
+	coll_simx/algorithms/alltoall/padded.cpp \
+	coll_simx/algorithms/alltoall/rdb.cpp \
+	coll_simx/algorithms/alltoall/slices.cpp \
+	coll_simx/algorithms/alltoall/slices.h \
+	coll_simx/algorithms/alone.cpp \
+	coll_simx/algorithms/barrier/dissemination.cpp \
+	coll_simx/algorithms/barrier/reducing.cpp \
+	coll_simx/algorithms/bcast/flat.cpp \
+	coll_simx/algorithms/bcast/hierarchy.cpp \
+	coll_simx/algorithms/bcast/knomial.cpp \
+	coll_simx/algorithms/bcast/ompi_pipeline.cpp \
+	coll_simx/algorithms/bcast/scatter_allgather.cpp \
+	coll_simx/algorithms/bcast/two_trees.cpp \
+	coll_simx/algorithms/gather/flat.cpp \
+	coll_simx/algorithms/gather/knomial.cpp \
+	coll_simx/algorithms/gather/leader.cpp \
+	coll_simx/algorithms/gather/padded.cpp \
+	coll_simx/algorithms/inter/between_groups.cpp \
+	coll_simx/algorithms/neighbor/direct.cpp \
+	coll_simx/algorithms/parts/circulant.cpp \
+	coll_simx/algorithms/parts/circulant.h \
+	coll_simx/algorithms/parts/fold.cpp \
+	coll_simx/algorithms/parts/fold.h \
+	coll_simx/algorithms/parts/hierarchy.cpp \
+	coll_simx/algorithms/parts/hierarchy.h \
+	coll_simx/algorithms/parts/padded.h \
+	coll_simx/algorithms/parts/trees.cpp \
+	coll_simx/algorithms/parts/trees.h \
+	coll_simx/algorithms/reduce/flat.cpp \
+	coll_simx/algorithms/reduce/hierarchy.cpp \
+	coll_simx/algorithms/reduce/knomial.cpp \
+	coll_simx/algorithms/reduce/scatter_gather.cpp \
+	coll_simx/algorithms/reduce/two_trees.cpp \
+	coll_simx/algorithms/reduce_scatter/circulant.cpp \
+	coll_simx/algorithms/reduce_scatter/flat.cpp \
+	coll_simx/algorithms/reduce_scatter/hierarchy.cpp \
+	coll_simx/algorithms/reduce_scatter/passes.cpp \
+	coll_simx/algorithms/reduce_scatter/passes.h \
+	coll_simx/algorithms/reduce_scatter/whole_vector.cpp \
+	coll_simx/algorithms/scan/chain.cpp \
+	coll_simx/algorithms/scan/doubling.cpp \
+	coll_simx/algorithms/scan/flat.cpp \
+	coll_simx/algorithms/scatter/flat.cpp \
+	coll_simx/algorithms/scatter/knomial.cpp \
+	coll_simx/algorithms/scatter/leader.cpp \
+	coll_simx/algorithms/scatter/padded.cpp \
+	coll_simx/data/blocks.h \
+	coll_simx/data/data.cpp \
+	coll_simx/data/data.h \
+	coll_simx/data/kernels.cpp \
+	coll_simx/data/kernels.h \
+	coll_simx/data/operators.h \
+	coll_simx/data/reduction.cpp \
+	coll_simx/data/reduction.h \
+	coll_simx/engine/arena.cpp \
+	coll_simx/engine/arena.h \
+	coll_simx/engine/executor.h \
+	coll_simx/engine/handshake.cpp \
+	coll_simx/engine/handshake.h \
+	coll_simx/engine/link.h \
+	coll_simx/engine/message.cpp \
+	coll_simx/engine/message.h \
+	coll_simx/engine/process.h \
+	coll_simx/engine/receive.cpp \
+	coll_simx/engine/receive.h \
+	coll_simx/engine/scheduler.cpp \
+	coll_simx/engine/scheduler.h \
+	coll_simx/engine/send.cpp \
+	coll_simx/engine/send.h \
+	coll_simx/engine/sequence.cpp \
+	coll_simx/engine/sequence.h \
+	coll_simx/engine/task.h \
+	coll_simx/engine/team.cpp \
+	coll_simx/engine/team.h \
+	coll_simx/node/advisor.cpp \
+	coll_simx/node/advisor.h \
+	coll_simx/node/channel.h \
+	coll_simx/node/inbox.cpp \
+	coll_simx/node/inbox.h \
+	coll_simx/node/optional_lock.h \
+	coll_simx/node/outbox.cpp \
+	coll_simx/node/outbox.h \
+	coll_simx/node/pool.cpp \
+	coll_simx/node/pool.h \
+	coll_simx/selection/arguments.h \
+	coll_simx/selection/builtin_rules.cpp \
+	coll_simx/selection/check.cpp \
+	coll_simx/selection/check.h \
+	coll_simx/selection/collectives.cpp \
+	coll_simx/selection/communicator.cpp \
+	coll_simx/selection/dispatcher.cpp \
+	coll_simx/selection/dispatcher.h \
+	coll_simx/selection/observer.cpp \
+	coll_simx/selection/observer.h \
+	coll_simx/selection/process.cpp \
+	coll_simx/selection/process.h \
+	coll_simx/selection/registry.cpp \
+	coll_simx/selection/registry.h \
+	coll_simx/selection/report.cpp \
+	coll_simx/selection/report.h \
+	coll_simx/selection/rules.cpp \
+	coll_simx/selection/rules.h \
+	coll_simx/selection/rules_parser.cpp \
+	coll_simx/selection/rules_parser.h \
+	coll_simx/selection/tag_blocks.h \
+	coll_simx/selection/text.cpp \
+	coll_simx/selection/text.h \
+	coll_simx/topology/domains.cpp \
+	coll_simx/topology/domains.h \
+	coll_simx/topology/groups.cpp \
+	coll_simx/topology/groups.h \
+	coll_simx/topology/levels.h \
+	coll_simx/topology/mesh.cpp \
+	coll_simx/topology/mesh.h \
+	coll_simx/topology/ring.cpp \
+	coll_simx/topology/ring.h \
+	coll_simx/topology/tree.cpp \
+	coll_simx/topology/tree.h \
+	include/simx/call.h \
+	include/simx/collectives.h \
+	include/simx/core.h \
+	include/simx/host.h
+
+noinst_LTLIBRARIES = libcore.la
+libcore_la_SOURCES = $(core_sources)
+libcore_la_CXXFLAGS = $(AM_CXXFLAGS) $(HWLOC_CFLAGS) $(HIGHWAY_CFLAGS) -fvisibility=hidden -fno-plt
+libcore_la_LIBADD = $(HWLOC_LIBS) $(HIGHWAY_LIBS)
+
+component_LTLIBRARIES = mca_coll_simx.la
+mca_coll_simx_la_SOURCES = \
+	coll_simx/mca/agreement.c \
+	coll_simx/mca/collectives.c \
+	coll_simx/mca/compat.h \
+	coll_simx/mca/component.c \
+	coll_simx/mca/component.h \
+	coll_simx/mca/datatype.h \
+	coll_simx/mca/module.c \
+	coll_simx/mca/module.h \
+	coll_simx/mca/operation.c \
+	coll_simx/mca/packing.c \
+	coll_simx/mca/parameters.c \
+	coll_simx/mca/report.c \
+	coll_simx/mca/request.c \
+	coll_simx/mca/request.h \
+	coll_simx/mca/transport.c \
+	coll_simx/node/linux.cpp
+mca_coll_simx_la_CFLAGS = $(AM_CFLAGS) $(OMPI_CPPFLAGS) -idirafter $(srcdir)/config/stand-in -fvisibility=hidden -fno-plt
+mca_coll_simx_la_CXXFLAGS = $(libcore_la_CXXFLAGS)
+mca_coll_simx_la_LIBADD = libcore.la $(OMPI_LIBS)
+# Components are loaded into one namespace, so everything but the component itself stays hidden.
+mca_coll_simx_la_LDFLAGS = -module -avoid-version -Wl,-z,defs -Wl,--version-script=$(srcdir)/coll_simx/exports.map
+EXTRA_DIST += coll_simx/exports.map
+
+# Open MPI loads the shared object itself, and has no use for Libtool's description of it.
+install-data-hook:
+	rm -f '$(DESTDIR)$(componentdir)/mca_coll_simx.la'
+uninstall-hook:
+	rm -f '$(DESTDIR)$(componentdir)/mca_coll_simx.so'

@@ -1,0 +1,12 @@
+// The root sends to everybody. On a node it writes the data once, and all read it while it is still being written.
+// Cost: a + nb on a node; (P - 1)(a + nb) by message.
+#include "algorithms/algorithms.h"
+
+namespace simx {
+
+Task bcast_flat(const Team& team, const Call& call) {
+    const Data& data = call.out.whole();
+    return team.rank() == call.root ? team.multicast(team.everyone(), data) : team.receive(call.root, data);
+}
+
+} // namespace simx

@@ -1,0 +1,42 @@
+#include "algorithms/parts/trees.h"
+
+namespace simx {
+
+Task broadcast_down(const Team& team, Tree tree, Data data, size_t segment) {
+    const Segments segments(data.size(), segment);
+    const auto receive = [&](size_t k) {
+        return tree.parent < 0 ? Task() : team.receive(tree.parent, data[segments[k]]);
+    };
+    Task arrivals[2] = {receive(0), {}};
+    if (!arrivals[0].done()) arrivals[1] = receive(1);
+    size_t posted = arrivals[0].done() ? 1 : 2;
+
+    Tasks sends;
+    for (size_t k = 0; k < segments.count(); ++k) {
+        co_await arrivals[k % 2];
+        // Children on a node share one copy only if their channels are free. On a network, a second segment in flight
+        // hides the latency.
+        co_await sends.at_most(team.on_one_node() ? 0 : 1);
+        sends.add(team.multicast(Ranks(tree.children), data[segments[k]]));
+        for (; posted <= k + 2; ++posted) arrivals[posted % 2] = receive(posted);
+    }
+    co_await sends;
+}
+
+Task scatter_down(const Team& team, const Tree& tree, const Blocks& sizes, Data held) {
+    if (tree.parent >= 0) co_await team.receive(tree.parent, held);
+    Tasks sends;
+    for (size_t i = 0; i < tree.children.size(); ++i)
+        sends.add(team.send(tree.children[i], part_of(held, tree, sizes, tree.below[i])));
+    co_await sends;
+}
+
+Task gather_up(const Team& team, const Tree& tree, const Blocks& sizes, Data held) {
+    Tasks receives;
+    for (size_t i = tree.children.size(); i-- > 0;)
+        receives.add(team.receive(tree.children[i], part_of(held, tree, sizes, tree.below[i])));
+    co_await receives;
+    if (tree.parent >= 0) co_await team.send(tree.parent, held);
+}
+
+} // namespace simx

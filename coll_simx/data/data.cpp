@@ -1,0 +1,52 @@
+#include "data/data.h"
+
+#include "simx/core.h"
+
+namespace simx {
+namespace {
+
+// A run of at least `Width` bytes and at most twice that is two fixed-size moves, which may overlap.
+template <size_t Width>
+void copy_short_runs(std::byte* to, ptrdiff_t to_stride, const std::byte* from, ptrdiff_t from_stride, size_t length,
+                     size_t count) {
+    const size_t tail = length - Width;
+    if (tail == 0) {
+#pragma GCC unroll 4
+        for (ptrdiff_t i = 0; i < ptrdiff_t(count); ++i) std::memcpy(to + i * to_stride, from + i * from_stride, Width);
+        return;
+    }
+    for (ptrdiff_t i = 0; i < ptrdiff_t(count); ++i) {
+        std::memcpy(to + i * to_stride, from + i * from_stride, Width);
+        std::memcpy(to + i * to_stride + tail, from + i * from_stride + tail, Width);
+    }
+}
+
+void copy_long_runs(std::byte* to, ptrdiff_t to_stride, const std::byte* from, ptrdiff_t from_stride, size_t length,
+                    size_t count) {
+    for (ptrdiff_t i = 0; i < ptrdiff_t(count); ++i) std::memcpy(to + i * to_stride, from + i * from_stride, length);
+}
+
+} // namespace
+
+void copy_between_gaps(const Data& to, const Data& from) {
+    alignas(64) std::byte staging[16 * KiB];
+    for (const Range range : Segments(to.size(), sizeof staging)) {
+        from[range].pack(staging);
+        to[range].unpack(staging);
+    }
+}
+
+} // namespace simx
+
+void simx_copy_runs(void* to, ptrdiff_t to_stride, const void* from, ptrdiff_t from_stride, size_t length,
+                    size_t count) {
+    using namespace simx;
+    const auto copy_runs = length > 64 || length == 0 ? copy_long_runs
+                           : length >= 32             ? copy_short_runs<32>
+                           : length >= 16             ? copy_short_runs<16>
+                           : length >= 8              ? copy_short_runs<8>
+                           : length >= 4              ? copy_short_runs<4>
+                           : length >= 2              ? copy_short_runs<2>
+                                                      : copy_short_runs<1>;
+    copy_runs(static_cast<std::byte*>(to), to_stride, static_cast<const std::byte*>(from), from_stride, length, count);
+}

@@ -1,0 +1,124 @@
+// A buffer of any datatype, seen as a stream of bytes.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include "simx/host.h"
+
+namespace simx {
+
+inline constexpr size_t KiB = 1024, MiB = 1024 * KiB;
+
+template <class Number>
+constexpr Number divide_up(Number dividend, Number divisor) {
+    return (dividend + divisor - 1) / divisor;
+}
+
+struct Range {
+    size_t offset, size;
+};
+
+// A range of the packed form of some elements. It does not own them.
+class Data {
+  public:
+    Data() = default;
+    Data(const void* bytes, size_t size) : address_(reinterpret_cast<uintptr_t>(bytes)), size_(size) {}
+    // Addresses are integers because MPI_BOTTOM is null, and offsets from it are valid.
+    Data(const void* base, ptrdiff_t displacement, size_t count, simx_type& type)
+        : address_(reinterpret_cast<uintptr_t>(base) + displacement), size_(count * type.size) {
+        if (type.layout == SIMX_DENSE || (type.layout == SIMX_PADDED && count == 1))
+            address_ += type.true_lb;
+        else
+            gaps_ = &type;
+    }
+
+    template <class Object>
+    static Data of(const Object& object) {
+        return {&object, sizeof object};
+    }
+
+    size_t size() const { return size_; }
+    bool empty() const { return size_ == 0; }
+    bool contiguous() const { return gaps_ == nullptr; }
+    // The first byte if contiguous, otherwise the base of the elements.
+    std::byte* address() const { return reinterpret_cast<std::byte*>(address_); }
+    simx_type* gaps() const { return gaps_; }
+    size_t offset() const { return offset_; }
+
+    // The part of a range that lies inside this one.
+    Data operator[](Range range) const {
+        Data part = *this;
+        const size_t skipped = std::min(range.offset, size_);
+        (contiguous() ? part.address_ : part.offset_) += skipped;
+        part.size_ = std::min(range.size, size_ - skipped);
+        return part;
+    }
+    Data first(size_t size) const { return (*this)[{0, size}]; }
+    Data from(size_t offset) const { return (*this)[{offset, size_}]; }
+    bool starts_with(const Data& other) const {
+        return address_ == other.address_ && offset_ == other.offset_ && gaps_ == other.gaps_;
+    }
+
+    void pack(void* packed) const {
+        if (contiguous())
+            std::memcpy(packed, address(), size_);
+        else
+            simx_host_pack(gaps_, address(), offset_, size_, packed);
+    }
+    void unpack(const void* packed) const {
+        if (contiguous())
+            std::memcpy(address(), packed, size_);
+        else
+            simx_host_unpack(gaps_, address(), offset_, size_, packed);
+    }
+
+  private:
+    uintptr_t address_ = 0;
+    size_t size_ = 0;
+    simx_type* gaps_ = nullptr;
+    uintptr_t offset_ = 0;
+};
+
+void copy_between_gaps(const Data& to, const Data& from);
+
+// Copies as many bytes as both have. The two are disjoint, or the same.
+inline void copy(const Data& to, const Data& from) {
+    const size_t size = std::min(to.size(), from.size());
+    if (size == 0 || to.starts_with(from)) return;
+    if (to.contiguous())
+        from.first(size).pack(to.address());
+    else if (from.contiguous())
+        to.first(size).unpack(from.address());
+    else
+        copy_between_gaps(to.first(size), from.first(size));
+}
+
+// Cuts `total` bytes into segments of one size, the last of which may be shorter.
+class Segments {
+  public:
+    Segments(size_t total, size_t size) : total_(total), size_(size) {}
+
+    size_t count() const { return total_ <= size_ ? size_t{total_ > 0} : divide_up(total_, size_); }
+    size_t longest() const { return std::min(total_, size_); }
+    Range operator[](size_t index) const {
+        const size_t offset = std::min(index * size_, total_);
+        return {offset, std::min(size_, total_ - offset)};
+    }
+
+    struct Iterator {
+        size_t offset, total, size;
+        Range operator*() const { return {offset, std::min(size, total - offset)}; }
+        void operator++() { offset += size; }
+        bool operator!=(std::nullptr_t) const { return offset < total; }
+    };
+    Iterator begin() const { return {0, total_, size_}; }
+    std::nullptr_t end() const { return nullptr; }
+
+  private:
+    size_t total_, size_;
+};
+
+} // namespace simx

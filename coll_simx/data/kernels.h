@@ -1,0 +1,23 @@
+// Vector code, compiled for several instruction sets and picked at run time.
+#pragma once
+
+#include <cstddef>
+
+#include "simx/call.h"
+
+namespace simx {
+
+// Writes `left op right` for `size` bytes of packed elements. `out` may be either operand; no alignment is needed.
+// An element's result does not depend on its position or on the instruction set.
+using Kernel = void (*)(std::byte* out, const std::byte* left, const std::byte* right, size_t size);
+
+struct Kernels {
+    Kernel reduce[SIMX_OPERATOR_COUNT][SIMX_ELEMENT_COUNT]; // null where MPI defines no such reduction
+    // Copies with stores that bypass the cache, and fences them.
+    void (*stream)(std::byte* to, const std::byte* from, size_t size);
+};
+
+// The kernels for the running processor.
+const Kernels& best_kernels();
+
+} // namespace simx

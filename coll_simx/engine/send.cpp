@@ -1,0 +1,112 @@
+#include "engine/send.h"
+
+#include "engine/handshake.h"
+#include "engine/message.h"
+
+namespace simx {
+namespace {
+
+// Nothing else bounds how far a sender runs ahead of a receiver that never answers.
+constexpr uint32_t messages_per_synchronous_send = 32;
+// Short enough to try a method cheaply, and long enough to hide an offer's round trip.
+constexpr size_t longest_offer = 512 * KiB, longest_fragment_by_message = 256 * KiB;
+
+// Readers of one process's memory contend for its page tables, so only a few get an offer at a time.
+class OfferPermit {
+  public:
+    explicit OfferPermit(Sequence& sequence) : sequence_(sequence) { ++sequence_.offers_in_flight; }
+    OfferPermit(const OfferPermit&) = delete;
+    ~OfferPermit() { --sequence_.offers_in_flight; }
+    static bool available(const Sequence& sequence) { return sequence.offers_in_flight < 4; }
+
+  private:
+    Sequence& sequence_;
+};
+
+Task copy_directly(Sequence& sequence, Link& link, Data piece, size_t total, bool last, bool& arrived) {
+    const OfferPermit permit(sequence);
+    // A writer with no other transfer has time to copy half.
+    co_await next_turn();
+    Outbox::Offer offer = link.outbox.offer(piece, total, !sequence.awaits_peers());
+    co_await Until(
+        [&] {
+            const bool answered = link.outbox.answered();
+            link.outbox.help(offer);
+            return answered && link.outbox.has_room();
+        },
+        link.peer);
+    arrived = link.outbox.conclude(offer, last);
+}
+
+// Writes a message to channels whose turn it is, a fragment at a time.
+Task pour(Sequence& sequence, std::span<Link* const> links, Data data) {
+    Array<Outbox*> outboxes(sequence.arena(), links.size());
+    std::ranges::transform(links, outboxes.begin(), [](Link* link) { return &link->outbox; });
+    sequence.counters().add(SIMX_SHARED_MESSAGES, links.size());
+
+    bool may_offer = links.size() == 1 && data.contiguous();
+    for (Data rest = data;;) {
+        for (Link* link : links) co_await Until([&] { return link->outbox.has_room(); }, link->peer);
+
+        Data piece = rest.first(fragment_size);
+        if (may_offer && rest.size() > fragment_size && outboxes[0]->should_offer(data.size()) &&
+            OfferPermit::available(sequence)) {
+            piece = rest.first(longest_offer);
+            co_await copy_directly(sequence, *links[0], piece, data.size(), piece.size() == rest.size(), may_offer);
+            if (!may_offer) continue;
+        } else if (!Outbox::put(outboxes, piece, data.size(), piece.size() == rest.size())) {
+            piece = rest.first(longest_fragment_by_message);
+            Tasks sent;
+            for (Link* link : links) {
+                sent.add(send_message(sequence, link->peer, tags::fragment(link->outbox.position()), piece, false));
+                link->outbox.announce_message(piece.size(), piece.size() == rest.size());
+            }
+            co_await sent;
+        }
+        rest = rest.from(piece.size());
+        if (rest.empty()) break;
+        co_await next_turn(links[0]->peer);
+    }
+    for (Link* link : links) link->sends.pass();
+}
+
+} // namespace
+
+Task send_in_turn(Sequence& sequence, Link& link, Data data) {
+    const uint32_t ticket = link.sends.draw();
+    co_await Until([&] { return link.sends.is_turn_of(ticket); });
+    if (link.may_share && !link.outbox.is_open() && sequence.is_time_for_channel(ticket))
+        co_await open_channel(sequence, link, true);
+
+    if (link.outbox.is_open()) {
+        Link* const only = &link;
+        co_await pour(sequence, {&only, 1}, data);
+    } else {
+        const bool synchronous = ++link.unanswered % messages_per_synchronous_send == 0;
+        const Task sent = send_message(sequence, link.peer, tags::message(ticket), data, synchronous);
+        link.sends.pass();
+        co_await sent;
+    }
+}
+
+Task multicast(Sequence& sequence, std::span<Link* const> links, Data data) {
+    Array<Link*> sharing(sequence.arena(), links.size());
+    size_t count = 0;
+    Tasks sent;
+    for (Link* link : links) {
+        if (link->outbox.is_open() && link->sends.idle()) {
+            link->sends.draw();
+            sharing[count++] = link;
+        } else {
+            sent.add(send(sequence, *link, data));
+        }
+    }
+    if (count > 0) {
+        sequence.counters().add(SIMX_MESSAGES, count);
+        sequence.counters().add(SIMX_BYTES_MOVED, data.size());
+        co_await pour(sequence, sharing.first(count), data);
+    }
+    co_await sent;
+}
+
+} // namespace simx

@@ -1,0 +1,48 @@
+#include "engine/sequence.h"
+
+namespace simx {
+
+Sequence::Sequence(Process& process, simx_network* network, int peers, int first_tag, Form form)
+    : Executor(process.stockpile),
+      process_(process),
+      network_(network),
+      links_(peers),
+      counters_(process.tally.open()),
+      first_tag_(first_tag),
+      lingering_(form == Form::blocking ? 64 : 8),
+      form_(form) {}
+
+Sequence::~Sequence() {
+    process_.tally.close(counters_);
+}
+
+bool Sequence::poll_watched() {
+    watch->polling();
+    const bool moved = Executor::poll();
+    if (watch) watch->polled(moved); // unless the call has just ended
+    return moved;
+}
+
+Link& Sequence::add_link(int peer) {
+    try {
+        links_[peer] = std::make_unique<Link>(peer, simx_host_may_share(network_, peer));
+    } catch (const std::bad_alloc&) {
+        fail(SIMX_ERROR_MEMORY);
+        throw;
+    }
+    return *links_[peer];
+}
+
+void Sequence::drive(const Task& task) {
+    constexpr unsigned polls_per_progress = 32, polls_before_yielding = 4096;
+    for (unsigned polls = 1, idle = 0; !task.done() && !failure(); ++polls) {
+        idle = poll() ? 0 : idle + 1;
+        if (idle == 0) continue;
+        if (messages_in_flight > 0 || *process_.settings.crowded || polls % polls_per_progress == 0)
+            simx_host_wait(process_.host, idle > polls_before_yielding);
+        else
+            hwy::Pause();
+    }
+}
+
+} // namespace simx

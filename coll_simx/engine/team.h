@@ -1,0 +1,111 @@
+// Some ranks of a communicator: all of them, one node's, or one lane's. A team is a small view and costs nothing.
+#pragma once
+
+#include "engine/receive.h"
+#include "engine/send.h"
+#include "topology/groups.h"
+#include "topology/ring.h"
+
+namespace simx {
+
+// Ranks of a team: a run of them, or a list.
+class Ranks {
+  public:
+    Ranks(int first, int end) : first_(first), size_(end - first) {}
+    Ranks(std::span<const int> list) : list_(list.data()), size_(int(list.size())) {}
+
+    int size() const { return size_; }
+    int operator[](int index) const { return list_ ? list_[index] : first_ + index; }
+
+  private:
+    const int* list_ = nullptr;
+    int first_ = 0, size_;
+};
+
+class Team {
+  public:
+    // All ranks. Without a placement they count as being on one node, or each on its own.
+    Team(Sequence& sequence, int size, int rank, bool one_node, const Placement* placement)
+        : sequence_(&sequence), placement_(placement), size_(size), rank_(rank), one_node_(one_node) {}
+
+    operator Executor&() const { return *sequence_; }
+    Sequence& sequence() const { return *sequence_; }
+    Arena& arena() const { return sequence_->arena(); }
+    Scratch scratch(size_t size) const { return {arena(), size}; }
+
+    int size() const { return size_; }
+    int rank() const { return rank_; }
+    Ranks everyone() const { return {0, size_}; }
+    Ring ring() const { return {size_, rank_}; }
+
+    bool on_one_node() const { return one_node_; }
+    Groups nodes() const {
+        return placement_ && !one_node_ ? Groups(*placement_) : Groups(size_, one_node_ ? size_ : 1);
+    }
+    // The nodes, or on one node the packages, NUMA domains or caches.
+    Groups groups() const { return placement_ ? Groups(*placement_) : nodes(); }
+    bool has_hierarchy() const { return placement_ && placement_->largest > 1; }
+
+    // These two need a hierarchy. Lane i has member i of every group, and is only for those members to use.
+    Team own_group() const {
+        const Groups all = groups();
+        const int group = all.group_of(rank_);
+        Team team(*sequence_, all.size(group), all.index_of(rank_), true, placement_->within.get());
+        team.peers_ = &placement_->peers[all.start(group)];
+        return team;
+    }
+    Team lane(int index) const {
+        Team team(*sequence_, groups().count(), groups().group_of(rank_), one_node_, nullptr);
+        team.peers_ = placement_->peers.data();
+        team.starts_ = placement_->starts.data();
+        team.shift_ = index;
+        return team;
+    }
+    // The other group of an intercommunicator.
+    Team remote(int size) const {
+        Team team(*sequence_, size, -1, false, nullptr);
+        team.shift_ = size_;
+        return team;
+    }
+
+    Link& link(int rank) const { return sequence_->link(peer(rank)); }
+
+    // Empty data is neither sent nor received.
+    Task send(int to, const Data& data) const { return data.empty() ? Task() : simx::send(*sequence_, link(to), data); }
+    Task receive(int from, const Data& data) const {
+        return data.empty() ? Task() : simx::receive(*sequence_, link(from), data);
+    }
+    void receive(int from, size_t size, Parcel& parcel) const { parcel.receive(*sequence_, link(from), size); }
+    // Messages without data.
+    Task signal(int to) const { return simx::send(*sequence_, link(to), {}); }
+    Task await_signal(int from) const { return simx::receive(*sequence_, link(from), {}); }
+
+    // Sends to each of `ranks` but the own one.
+    Task multicast(const Ranks& ranks, const Data& data) const {
+        if (ranks.size() == 2 && (ranks[0] == rank_ || ranks[1] == rank_)) return send(ranks[ranks[0] == rank_], data);
+        return multicast_widely(ranks, data);
+    }
+    // A rank's transfer to itself. A long one takes turns with the other transfers.
+    Task copy(const Data& to, const Data& from) const {
+        if (from.size() > to.size()) sequence_->note(SIMX_ERROR_TRUNCATED);
+        if (from.size() > fragment_size) return copy_in_turns(*sequence_, to, from);
+        simx::copy(to, from);
+        return {};
+    }
+
+  private:
+    int peer(int rank) const {
+        if (!peers_) return shift_ + rank;
+        return peers_[starts_ ? starts_[rank] + shift_ % (starts_[rank + 1] - starts_[rank]) : rank];
+    }
+    Task multicast_widely(const Ranks& ranks, const Data& data) const;
+    static Task copy_in_turns(Sequence& sequence, Data to, Data from);
+
+    Sequence* sequence_;
+    const Placement* placement_;
+    const int *peers_ = nullptr, *starts_ = nullptr;
+    int size_, rank_, shift_ = 0;
+    bool one_node_;
+};
+
+} // namespace simx

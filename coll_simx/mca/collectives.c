@@ -1,0 +1,280 @@
+/* The functions that Open MPI calls. Each collective describes its arguments once, for all three forms. Arguments that
+ * do not matter on a rank may be garbage, and are never read. */
+#include "mca/datatype.h"
+#include "mca/request.h"
+
+typedef ompi_datatype_t* datatype;
+#define INLINE static inline __attribute__((always_inline))
+
+INLINE void begin(simx_call* call, simx_module* module, simx_collective collective) {
+    call->collective = collective;
+    call->root = 0;
+    call->in_place = false;
+    call->send.shape = call->receive.shape = SIMX_UNUSED;
+    call->op.handle = NULL;
+    call->neighbors = NULL;
+    if (OPAL_UNLIKELY(module->inter)) module->network.local = module->network.comm->c_local_comm;
+}
+
+/* Returns false for MPI_IN_PLACE. */
+INLINE bool place(simx_call* call, simx_buffer* buffer, simx_shape shape, const void* base) {
+    if (base == MPI_IN_PLACE) {
+        call->in_place = true;
+        return false;
+    }
+    buffer->shape = shape;
+    buffer->base = (void*)base;
+    return true;
+}
+
+INLINE void regular(simx_call* call, simx_buffer* buffer, const void* base, compat_count count, datatype type) {
+    if (!place(call, buffer, SIMX_REGULAR, base)) return;
+    buffer->count = count;
+    simx_describe_type(&buffer->type, type, base);
+}
+
+INLINE void varying(simx_call* call, simx_buffer* buffer, const void* base, compat_counts counts,
+                    compat_counts displacements, datatype type) {
+    if (!place(call, buffer, call->collective == simx_reduce_scatter ? SIMX_COUNTED : SIMX_VARYING, base)) return;
+    buffer->counts = COMPAT_NUMBERS(counts);
+    buffer->displacements = COMPAT_NUMBERS(displacements);
+    simx_describe_type(&buffer->type, type, base);
+}
+
+static bool typed(simx_call* call, simx_module* module, simx_buffer* buffer, const void* base, compat_counts counts,
+                  simx_numbers displacements, const datatype* types) {
+    const int sources = call->neighbors ? call->neighbors->source_count : module->peers;
+    const int destinations = call->neighbors ? call->neighbors->destination_count : module->peers;
+    simx_type* const room = simx_room_for_types(module, (size_t)sources + destinations);
+    if (!room) return false;
+    if (!place(call, buffer, SIMX_TYPED, base)) return true;
+    buffer->counts = COMPAT_NUMBERS(counts);
+    buffer->displacements = displacements;
+    buffer->types = buffer == &call->send ? room + sources : room;
+    for (int i = simx_block_count(module, call, buffer); i-- > 0;)
+        simx_describe_type(&buffer->types[i], counts[i] > 0 ? types[i] : MPI_BYTE,
+                           (void*)((uintptr_t)base + simx_number(&displacements, i)));
+    return true;
+}
+
+typedef struct role {
+    bool is_root, is_member; /* a member has a block or a vector of its own */
+} role;
+
+INLINE role rooted(simx_call* call, const simx_module* module, int root) {
+    call->root = root == MPI_ROOT ? SIMX_ROOT_HERE : root == MPI_PROC_NULL ? SIMX_BYSTANDER : root;
+    return (role){module->inter ? root == MPI_ROOT : root == module->rank, root >= 0};
+}
+
+/* Open MPI itself passes one buffer twice. */
+INLINE const void* input(const void* in, const void* out) {
+    return in == out ? MPI_IN_PLACE : in;
+}
+
+INLINE bool with_neighbors(simx_call* call, simx_module* module) {
+    call->neighbors = module->neighbors ? module->neighbors : simx_read_neighbors(module);
+    return call->neighbors != NULL;
+}
+
+/* The parameters of each signature, and the same as arguments. A description returns false without memory. */
+
+#define BARRIER_PARAMETERS
+#define BARRIER_ARGUMENTS
+INLINE bool describe_BARRIER(simx_call* call, simx_module* module) {
+    (void)call, (void)module;
+    return true;
+}
+
+#define BCAST_PARAMETERS void *buffer, compat_count count, datatype type, int root,
+#define BCAST_ARGUMENTS buffer, count, type, root,
+INLINE bool describe_BCAST(BCAST_PARAMETERS simx_call* call, simx_module* module) {
+    const role role = rooted(call, module, root);
+    if (role.is_root || role.is_member) regular(call, &call->receive, buffer, count, type);
+    return true;
+}
+
+#define BLOCKS_PARAMETERS \
+    const void *in, compat_count in_count, datatype in_type, void *out, compat_count out_count, datatype out_type,
+#define BLOCKS_ARGUMENTS in, in_count, in_type, out, out_count, out_type,
+INLINE bool describe_BLOCKS(BLOCKS_PARAMETERS simx_call* call, simx_module* module) {
+    (void)module;
+    regular(call, &call->send, in, in_count, in_type);
+    regular(call, &call->receive, out, out_count, out_type);
+    return true;
+}
+
+#define ROOTED_BLOCKS_PARAMETERS BLOCKS_PARAMETERS int root,
+#define ROOTED_BLOCKS_ARGUMENTS BLOCKS_ARGUMENTS root,
+INLINE bool describe_ROOTED_BLOCKS(ROOTED_BLOCKS_PARAMETERS simx_call* call, simx_module* module) {
+    const role role = rooted(call, module, root);
+    const bool gathers = call->collective == simx_gather;
+    if (gathers ? role.is_member : role.is_root) regular(call, &call->send, in, in_count, in_type);
+    if (gathers ? role.is_root : role.is_member) regular(call, &call->receive, out, out_count, out_type);
+    return true;
+}
+
+#define ALLGATHERV_PARAMETERS                                                                 \
+    const void *in, compat_count in_count, datatype in_type, void *out, compat_counts counts, \
+        compat_counts displacements, datatype out_type,
+#define ALLGATHERV_ARGUMENTS in, in_count, in_type, out, counts, displacements, out_type,
+INLINE bool describe_ALLGATHERV(ALLGATHERV_PARAMETERS simx_call* call, simx_module* module) {
+    (void)module;
+    regular(call, &call->send, in, in_count, in_type);
+    varying(call, &call->receive, out, counts, displacements, out_type);
+    return true;
+}
+
+#define GATHERV_PARAMETERS ALLGATHERV_PARAMETERS int root,
+#define GATHERV_ARGUMENTS ALLGATHERV_ARGUMENTS root,
+INLINE bool describe_GATHERV(GATHERV_PARAMETERS simx_call* call, simx_module* module) {
+    const role role = rooted(call, module, root);
+    if (role.is_member) regular(call, &call->send, in, in_count, in_type);
+    if (role.is_root) varying(call, &call->receive, out, counts, displacements, out_type);
+    return true;
+}
+
+#define SCATTERV_PARAMETERS                                                                         \
+    const void *in, compat_counts counts, compat_counts displacements, datatype in_type, void *out, \
+        compat_count out_count, datatype out_type, int root,
+#define SCATTERV_ARGUMENTS in, counts, displacements, in_type, out, out_count, out_type, root,
+INLINE bool describe_SCATTERV(SCATTERV_PARAMETERS simx_call* call, simx_module* module) {
+    const role role = rooted(call, module, root);
+    if (role.is_root) varying(call, &call->send, in, counts, displacements, in_type);
+    if (role.is_member) regular(call, &call->receive, out, out_count, out_type);
+    return true;
+}
+
+#define ALLTOALLV_PARAMETERS                                                                              \
+    const void *in, compat_counts in_counts, compat_counts in_displacements, datatype in_type, void *out, \
+        compat_counts out_counts, compat_counts out_displacements, datatype out_type,
+#define ALLTOALLV_ARGUMENTS in, in_counts, in_displacements, in_type, out, out_counts, out_displacements, out_type,
+INLINE bool describe_ALLTOALLV(ALLTOALLV_PARAMETERS simx_call* call, simx_module* module) {
+    (void)module;
+    varying(call, &call->send, in, in_counts, in_displacements, in_type);
+    varying(call, &call->receive, out, out_counts, out_displacements, out_type);
+    return true;
+}
+
+#define TYPED_PARAMETERS(displacements)                                                                           \
+    const void *in, compat_counts in_counts, displacements in_displacements, const datatype *in_types, void *out, \
+        compat_counts out_counts, displacements out_displacements, const datatype *out_types,
+#define TYPED_ARGUMENTS in, in_counts, in_displacements, in_types, out, out_counts, out_displacements, out_types,
+#define DESCRIBE_TYPED(signature)                                                                                  \
+    INLINE bool describe_##signature(signature##_PARAMETERS simx_call* call, simx_module* module) {                \
+        return typed(call, module, &call->send, in, in_counts, COMPAT_NUMBERS(in_displacements), in_types) &&      \
+               typed(call, module, &call->receive, out, out_counts, COMPAT_NUMBERS(out_displacements), out_types); \
+    }
+typedef const MPI_Aint* addresses;
+#define ALLTOALLW_PARAMETERS TYPED_PARAMETERS(compat_counts)
+#define ALLTOALLW_ARGUMENTS TYPED_ARGUMENTS
+#define NEIGHBOR_ALLTOALLW_PARAMETERS TYPED_PARAMETERS(addresses)
+#define NEIGHBOR_ALLTOALLW_ARGUMENTS TYPED_ARGUMENTS
+DESCRIBE_TYPED(ALLTOALLW)
+DESCRIBE_TYPED(NEIGHBOR_ALLTOALLW)
+
+#define REDUCTION_PARAMETERS const void *in, void *out, compat_count count, datatype type, ompi_op_t *op,
+#define REDUCTION_ARGUMENTS in, out, count, type, op,
+INLINE bool describe_REDUCTION(REDUCTION_PARAMETERS simx_call* call, simx_module* module) {
+    regular(call, &call->send, call->collective == simx_allreduce && !module->inter ? input(in, out) : in, count, type);
+    regular(call, &call->receive, out, count, type);
+    simx_describe_op(&call->op, op, type);
+    return true;
+}
+
+#define REDUCE_PARAMETERS REDUCTION_PARAMETERS int root,
+#define REDUCE_ARGUMENTS REDUCTION_ARGUMENTS root,
+INLINE bool describe_REDUCE(REDUCE_PARAMETERS simx_call* call, simx_module* module) {
+    const role role = rooted(call, module, root);
+    if (role.is_member) regular(call, &call->send, role.is_root ? input(in, out) : in, count, type);
+    if (role.is_root) regular(call, &call->receive, out, count, type);
+    if (role.is_root || role.is_member)
+        simx_describe_op(&call->op, op, type);
+    else
+        call->op = (simx_op){0};
+    return true;
+}
+
+#define REDUCE_SCATTER_PARAMETERS const void *in, void *out, compat_counts counts, datatype type, ompi_op_t *op,
+#define REDUCE_SCATTER_ARGUMENTS in, out, counts, type, op,
+INLINE bool describe_REDUCE_SCATTER(REDUCE_SCATTER_PARAMETERS simx_call* call, simx_module* module) {
+    (void)module;
+    varying(call, &call->send, in, counts, NULL, type);
+    varying(call, &call->receive, out, counts, NULL, type);
+    simx_describe_op(&call->op, op, type);
+    return true;
+}
+
+#define SIGNATURES(X)                  \
+    X(allgather, BLOCKS)               \
+    X(allgatherv, ALLGATHERV)          \
+    X(allreduce, REDUCTION)            \
+    X(alltoall, BLOCKS)                \
+    X(alltoallv, ALLTOALLV)            \
+    X(alltoallw, ALLTOALLW)            \
+    X(barrier, BARRIER)                \
+    X(bcast, BCAST)                    \
+    X(exscan, REDUCTION)               \
+    X(gather, ROOTED_BLOCKS)           \
+    X(gatherv, GATHERV)                \
+    X(reduce, REDUCE)                  \
+    X(reduce_scatter, REDUCE_SCATTER)  \
+    X(reduce_scatter_block, REDUCTION) \
+    X(scan, REDUCTION)                 \
+    X(scatter, ROOTED_BLOCKS)          \
+    X(scatterv, SCATTERV)              \
+    X(neighbor_allgather, BLOCKS)      \
+    X(neighbor_allgatherv, ALLGATHERV) \
+    X(neighbor_alltoall, BLOCKS)       \
+    X(neighbor_alltoallv, ALLTOALLV)   \
+    X(neighbor_alltoallw, NEIGHBOR_ALLTOALLW)
+
+#define DESCRIBE(name, signature)                                                                        \
+    simx_module* const module = (simx_module*)base;                                                      \
+    simx_call call;                                                                                      \
+    (void)comm;                                                                                          \
+    begin(&call, module, simx_##name);                                                                   \
+    if (simx_##name >= simx_neighbor_allgather && !with_neighbors(&call, module)) return MPI_ERR_NO_MEM; \
+    if (!describe_##signature(signature##_ARGUMENTS & call, module)) return MPI_ERR_NO_MEM
+
+#define DEFINE_FORMS(name, signature)                                                                            \
+    static int blocking_##name(signature##_PARAMETERS ompi_communicator_t* comm, mca_coll_base_module_t* base) { \
+        DESCRIBE(name, signature);                                                                               \
+        return simx_to_mpi_error(simx_run(module->core, &call));                                                 \
+    }                                                                                                            \
+    static int nonblocking_##name(signature##_PARAMETERS ompi_communicator_t* comm, ompi_request_t** request,    \
+                                  mca_coll_base_module_t* base) {                                                \
+        DESCRIBE(name, signature);                                                                               \
+        return simx_begin_nonblocking(module, &call, request);                                                   \
+    }                                                                                                            \
+    static int persistent_##name(signature##_PARAMETERS ompi_communicator_t* comm, ompi_info_t* info,            \
+                                 ompi_request_t** request, mca_coll_base_module_t* base) {                       \
+        (void)info;                                                                                              \
+        DESCRIBE(name, signature);                                                                               \
+        return simx_make_persistent(module, &call, request);                                                     \
+    }
+SIGNATURES(DEFINE_FORMS)
+
+static int reduce_local(REDUCTION_PARAMETERS mca_coll_base_module_t* base) {
+    (void)base;
+    simx_call call;
+    call.send.shape = SIMX_UNUSED;
+    regular(&call, &call.send, in, count, type);
+    regular(&call, &call.receive, out, count, type);
+    simx_describe_op(&call.op, op, type);
+    return simx_to_mpi_error(simx_reduce_locally(simx_state.process, &call));
+}
+
+void simx_install_collectives(simx_module* module) {
+    mca_coll_base_module_t* const slots = &module->super;
+#define INSTALL(name, signature)                                                                  \
+    if (module->forced[simx_##name].algorithm != SIMX_NONE) slots->coll_##name = blocking_##name; \
+    slots->coll_i##name = nonblocking_##name;                                                     \
+    slots->coll_##name##_init = persistent_##name;
+    SIGNATURES(INSTALL)
+    slots->coll_reduce_local = reduce_local;
+    if (!module->inter) return;
+    /* MPI has no scans between groups. */
+    slots->coll_scan = slots->coll_exscan = NULL;
+    slots->coll_iscan = slots->coll_iexscan = NULL;
+    slots->coll_scan_init = slots->coll_exscan_init = NULL;
+}

@@ -1,0 +1,123 @@
+/* Open MPI's internal headers, and everything that differs between its versions. */
+#ifndef SIMX_MCA_COMPAT_H
+#define SIMX_MCA_COMPAT_H
+
+#include "ompi_config.h"
+
+#include "ompi/communicator/communicator.h"
+#include "ompi/constants.h"
+#include "ompi/datatype/ompi_datatype.h"
+#include "ompi/mca/coll/base/coll_base_util.h"
+#include "ompi/mca/coll/coll.h"
+#include "ompi/mca/pml/pml.h"
+#include "ompi/op/op.h"
+#include "ompi/proc/proc.h"
+#include "ompi/request/request.h"
+#include "opal/runtime/opal_progress.h"
+
+#if OMPI_MAJOR_VERSION == 4
+
+#include "opal/mca/pmix/pmix.h"
+#if OPAL_CUDA_SUPPORT
+#include "opal/datatype/opal_datatype_cuda.h"
+#endif
+
+#define SIMX_COLL_API_VERSION MCA_COLL_BASE_VERSION_2_0_0
+#define SIMX_PMIX_EVERYWHERE OPAL_PMIX_GLOBAL
+
+static inline bool compat_runtime_is_up(void) {
+    return opal_pmix.initialized != NULL && opal_pmix.initialized();
+}
+
+static inline unsigned compat_communicator_index(const ompi_communicator_t* comm) {
+    return comm->c_contextid;
+}
+
+static inline bool compat_fault_tolerance_is_on(void) {
+    return false;
+}
+
+static inline void compat_notice_failure(ompi_request_t* request) {
+    (void)request;
+}
+
+static inline bool compat_has_devices(void) {
+    return OPAL_CUDA_SUPPORT;
+}
+
+static inline bool compat_is_on_device(void* address) {
+#if OPAL_CUDA_SUPPORT
+    return opal_cuda_check_bufs(address, NULL);
+#else
+    (void)address;
+    return false;
+#endif
+}
+
+static inline void compat_copy_with_device(void* to, const void* from, size_t size) {
+#if OPAL_CUDA_SUPPORT
+    opal_cuda_memcpy_sync(to, from, size);
+#else
+    memcpy(to, from, size);
+#endif
+}
+
+#elif OMPI_MAJOR_VERSION == 5
+
+#include "opal/mca/accelerator/accelerator.h"
+#include "opal/mca/accelerator/base/base.h"
+#include "opal/mca/pmix/pmix-internal.h"
+
+#define SIMX_COLL_API_VERSION MCA_COLL_BASE_VERSION_2_4_0
+#define SIMX_PMIX_EVERYWHERE PMIX_GLOBAL
+
+static inline bool compat_runtime_is_up(void) {
+    return PMIx_Initialized();
+}
+
+static inline unsigned compat_communicator_index(const ompi_communicator_t* comm) {
+    return comm->c_index;
+}
+
+static inline bool compat_fault_tolerance_is_on(void) {
+#if OPAL_ENABLE_FT_MPI
+    return ompi_ftmpi_enabled;
+#else
+    return false;
+#endif
+}
+
+/* Completes a request with an error if its peer has died or its communicator is revoked. */
+static inline void compat_notice_failure(ompi_request_t* request) {
+#if OPAL_ENABLE_FT_MPI
+    (void)ompi_request_is_failed(request);
+#else
+    (void)request;
+#endif
+}
+
+static inline bool compat_has_devices(void) {
+    return strcmp(opal_accelerator_base_selected_component.base_version.mca_component_name, "null") != 0;
+}
+
+static inline bool compat_is_on_device(void* address) {
+    int device = 0;
+    uint64_t flags = 0;
+    return opal_accelerator.check_addr(address, &device, &flags) > 0;
+}
+
+static inline void compat_copy_with_device(void* to, const void* from, size_t size) {
+    opal_accelerator.mem_copy(MCA_ACCELERATOR_NO_DEVICE_ID, MCA_ACCELERATOR_NO_DEVICE_ID, to, from, size,
+                              MCA_ACCELERATOR_TRANSFER_UNSPEC);
+}
+
+#else
+#error "simx supports Open MPI 4.1 and 5.0"
+#endif
+
+/* How the bindings pass counts and displacements. Open MPI 6 widens them; the core takes either width. */
+typedef int compat_count;
+typedef const int* compat_counts;
+#define COMPAT_NUMBERS(array) ((simx_numbers){(array), sizeof *(array) > sizeof(int)})
+
+#endif

@@ -1,0 +1,80 @@
+/* The component's life: open, query and close. */
+#include "mca/component.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#include "mca/module.h"
+#include "mca/request.h"
+#include "opal/util/proc.h"
+
+simx_host simx_state;
+
+void simx_host_say(simx_host* host, const char* text) {
+    (void)host;
+    fprintf(stderr, "%s\n", text);
+}
+
+void simx_stop_job(const char* reason) {
+    /* Usually every rank has the same reason. The first of each node ends the job before the others repeat it. */
+    if (opal_process_info.my_local_rank != 0) sleep(3);
+    fprintf(stderr, "simx: %s\n", reason);
+    exit(EXIT_FAILURE);
+}
+
+/* Open MPI has no internal ABI, not even between patch releases or between debug and release builds. */
+static bool fits_this_open_mpi(void) {
+    char running[MPI_MAX_LIBRARY_VERSION_STRING] = "", built[64];
+    int length = 0;
+    PMPI_Get_library_version(running, &length);
+    length = snprintf(built, sizeof built, "Open MPI v%d.%d.%d", OMPI_MAJOR_VERSION, OMPI_MINOR_VERSION,
+                      OMPI_RELEASE_VERSION);
+    const bool same_version = strncmp(running, built, length) == 0 && (running[length] < '0' || running[length] > '9');
+    if (same_version && mca_coll_base_module_t_class.cls_sizeof == sizeof(mca_coll_base_module_t) &&
+        ompi_communicator_t_class.cls_sizeof == sizeof(ompi_communicator_t) &&
+        ompi_request_t_class.cls_sizeof == sizeof(ompi_request_t))
+        return true;
+    fprintf(stderr, "simx: built for %s but loaded into %s%.*s, so it steps aside; rebuild simx\n", built,
+            same_version ? "another configuration of " : "", (int)strcspn(running, ","), running);
+    return false;
+}
+
+static int register_component(void) {
+    return fits_this_open_mpi() ? simx_register_parameters() : OMPI_ERR_NOT_AVAILABLE;
+}
+
+static int open_component(void) {
+    if (!compat_runtime_is_up()) return OMPI_SUCCESS; /* ompi_info opens components too */
+    simx_state.settings.threads = &opal_uses_threads;
+    simx_state.settings.crowded = &opal_progress_yield_when_idle;
+    if (!simx_state.refusal[0])
+        simx_state.process =
+            simx_process_create(&simx_state, &simx_state.settings, simx_state.refusal, sizeof simx_state.refusal);
+    if (!simx_state.process) simx_stop_job(simx_state.refusal);
+    simx_publish_settings();
+    return OMPI_SUCCESS;
+}
+
+static int query_component(bool progress_threads, bool mpi_threads) {
+    (void)progress_threads, (void)mpi_threads;
+    simx_state.has_devices = compat_has_devices();
+    return simx_state.process ? OMPI_SUCCESS : OMPI_ERR_NOT_AVAILABLE;
+}
+
+static int close_component(void) {
+    if (!simx_state.process) return OMPI_SUCCESS;
+    simx_report_at_close();
+    simx_close_requests();
+    simx_process_destroy(simx_state.process);
+    simx_state.process = NULL;
+    return OMPI_SUCCESS;
+}
+
+__attribute__((visibility("default"))) mca_coll_base_component_t mca_coll_simx_component = {
+    .collm_version = {SIMX_COLL_API_VERSION, .mca_component_name = "simx",
+                      MCA_BASE_MAKE_VERSION(component, SIMX_MAJOR_VERSION, SIMX_MINOR_VERSION, SIMX_PATCH_VERSION),
+                      .mca_open_component = open_component, .mca_close_component = close_component,
+                      .mca_register_component_params = register_component},
+    .collm_init_query = query_component,
+    .collm_comm_query = simx_query_communicator,
+};

@@ -1,0 +1,35 @@
+/* What simx attaches to a communicator. */
+#ifndef SIMX_MCA_MODULE_H
+#define SIMX_MCA_MODULE_H
+
+#include "mca/component.h"
+
+struct simx_network {
+    ompi_communicator_t* comm;
+    ompi_communicator_t* local; /* reaches the own group: `comm`, or an intercommunicator's hidden one */
+    int local_size;
+};
+
+typedef struct simx_module {
+    mca_coll_base_module_t super;
+    simx_network network;
+    simx_communicator* core;
+    int rank, peers; /* `peers` is the size of the group that blocks are exchanged with */
+    bool inter;
+    simx_forced forced[SIMX_COLLECTIVE_COUNT];
+    simx_neighbors* neighbors; /* read on first use: the topology is attached after the module */
+    simx_type* types;          /* room to describe the datatypes of a `w` call */
+    size_t type_count;
+} simx_module;
+
+mca_coll_base_module_t* simx_query_communicator(ompi_communicator_t* comm, int* priority);
+/* These return null without memory. */
+const simx_neighbors* simx_read_neighbors(simx_module* module);
+simx_type* simx_room_for_types(simx_module* module, size_t count);
+
+/* collectives.c */
+void simx_install_collectives(simx_module* module);
+/* transport.c */
+int simx_tag_count(void);
+
+#endif

@@ -1,0 +1,66 @@
+/* Collects the report. The attributes of MPI_COMM_SELF are deleted at the start of MPI_Finalize, while MPI still
+ * works, and the first one set is deleted last. */
+#include "mca/component.h"
+#include "ompi/attribute/attribute.h"
+
+static bool published;
+
+static const char* json_path(void) {
+    return simx_state.report_file && simx_state.report_file[0] ? simx_state.report_file : NULL;
+}
+
+/* Point-to-point messages, so that the report depends on no collective that the user may have forced or turned off. */
+static int collect(MPI_Comm self, int keyval, void* value, void* state) {
+    (void)self, (void)keyval, (void)value, (void)state;
+    enum { TAG = MCA_COLL_BASE_TAG_GATHERV };
+    ompi_communicator_t* const world = MPI_COMM_WORLD;
+    size_t size = 0;
+    void* description = simx_report_describe(simx_state.process, &size);
+    published = true;
+    if (ompi_comm_rank(world) != 0) {
+        MCA_PML_CALL(send(description, size, MPI_BYTE, 0, TAG, MCA_PML_BASE_SEND_SYNCHRONOUS, world));
+        free(description);
+        return MPI_SUCCESS;
+    }
+    for (int rank = 0; rank < ompi_comm_size(world); ++rank) {
+        if (rank > 0) {
+            ompi_status_public_t status;
+            if (MCA_PML_CALL(probe(rank, TAG, world, &status)) != OMPI_SUCCESS) continue;
+            description = malloc(status._ucount + 1);
+            size = description ? status._ucount : 0;
+            if (MCA_PML_CALL(recv(description, size, MPI_BYTE, rank, TAG, world, MPI_STATUS_IGNORE)) != OMPI_SUCCESS)
+                size = 0;
+        }
+        simx_report_add(simx_state.process, description, size);
+        free(description);
+    }
+    simx_report_publish(simx_state.process, json_path());
+    return MPI_SUCCESS;
+}
+
+void simx_report_at_finalize(void) {
+    if (!simx_state.settings.report) return;
+    const ompi_attribute_fn_ptr_union_t copy = {
+        .attr_communicator_copy_fn = (__typeof__(copy.attr_communicator_copy_fn))(void (*)(void))MPI_COMM_NULL_COPY_FN};
+    const ompi_attribute_fn_ptr_union_t delete = {.attr_communicator_delete_fn = collect};
+    ompi_communicator_t* const self = MPI_COMM_SELF;
+    int keyval = 0;
+    if (ompi_attr_create_keyval(COMM_ATTR, copy, delete, &keyval, NULL, 0, NULL) != OMPI_SUCCESS) return;
+    ompi_attr_set_c(COMM_ATTR, self, &self->c_keyhash, keyval, NULL, false);
+    ompi_attr_free_keyval(COMM_ATTR, &keyval, false);
+}
+
+/* Under Sessions there is no such moment, so each process reports on itself. */
+void simx_report_at_close(void) {
+    const bool due = simx_state.settings.report && !published;
+    published = false;
+    if (!due) return;
+    size_t size = 0;
+    void* const description = simx_report_describe(simx_state.process, &size);
+    simx_report_add(simx_state.process, description, size);
+    free(description);
+    char* path = NULL;
+    if (json_path() && asprintf(&path, "%s.%u", json_path(), (unsigned)OPAL_PROC_MY_NAME.vpid) < 0) path = NULL;
+    simx_report_publish(simx_state.process, path);
+    free(path);
+}

@@ -1,0 +1,58 @@
+#include "node/advisor.h"
+
+#include <limits>
+
+namespace simx {
+namespace {
+
+// A writer that cannot follow the advice must not stall the trial. It may be a channel's length behind.
+constexpr uint32_t patience = 48;
+// Another method must beat the one in use by this much, or noise would flip them.
+constexpr float loyalty = 0.9F;
+
+} // namespace
+
+void Advisor::record(Method method, uint64_t nanoseconds, size_t bytes) {
+    if (!advice_.timed || method != advice_.method) return;
+    if (recorded_ >= warm_ups) costs_[recorded_ - warm_ups] = float(nanoseconds) / float(bytes);
+    if (++recorded_ == warm_ups + samples) countdown_ = 1;
+}
+
+bool Advisor::worth_trying(Method method, int size_class) const {
+    if (method == Method::streamed_out)
+        return size_class == size_classes - 1; // smaller results are wanted in the cache
+    return method != Method::direct || (direct_allowed_ && size_class >= 2);
+}
+
+bool Advisor::advance(int size_class) {
+    int next = 0;
+    if (advice_.timed) {
+        if (recorded_ == warm_ups + samples) {
+            std::ranges::sort(costs_);
+            const float cost = costs_[samples / 2] * (advice_.method == settled_ ? loyalty : 1);
+            if (cost < best_cost_) {
+                best_cost_ = cost;
+                best_ = advice_.method;
+            }
+        }
+        next = int(advice_.method) + 1;
+    } else {
+        best_ = Method::cached;
+        best_cost_ = std::numeric_limits<float>::max();
+    }
+    while (next < int(Method::count) && !worth_trying(Method(next), size_class)) ++next;
+
+    if (next < int(Method::count)) {
+        advice_ = {Method(next), true};
+        recorded_ = 0;
+        countdown_ = patience;
+    } else {
+        rest_ = best_ == settled_ ? std::min(2 * rest_, longest_rest) : shortest_rest;
+        settled_ = best_;
+        advice_ = {settled_, false};
+        countdown_ = rest_;
+    }
+    return true;
+}
+
+} // namespace simx

@@ -1,0 +1,67 @@
+// The reader's end of a channel.
+#pragma once
+
+#include "node/channel.h"
+
+namespace simx {
+
+class Inbox : public ChannelEnd {
+  public:
+    bool has_fragment() {
+        header_ = slot().header.load(std::memory_order_acquire);
+        return header_.number == position_ + 1;
+    }
+
+    void prefetch() const { __builtin_prefetch(&slot()); }
+
+    // The rest is about the fragment that has_fragment() found.
+    Carrier carrier() const { return header_.carrier; }
+    bool is_last() const { return header_.last; }
+    size_t size() const { return carrier() == Carrier::slot ? header_.size : slot().reference.size; }
+
+    bool holds_message_of(size_t expected) const {
+        return is_last() && carrier() <= Carrier::cell && size() == expected;
+    }
+
+    // Takes the fragment into `room`, and drops what does not fit. An offer gives no bytes yet, and one that comes by
+    // message is for the caller to receive.
+    void take(const Data& room) {
+        if (carrier() != Carrier::slot)
+            take_by_reference(room);
+        else if (const Data filled = room.first(header_.size); !filled.empty())
+            filled.unpack(slot().bytes);
+        pop();
+    }
+
+    // A fragment that stays in its cell while the reader works on it.
+    struct Loan {
+        Cell* cell;
+        Reference reference;
+    };
+    Loan borrow() {
+        const Loan loan = locate();
+        pop();
+        return loan;
+    }
+    void give_back(const Loan& loan, uint32_t nanoseconds);
+
+  private:
+    Loan locate() const {
+        const Reference& reference = slot().reference;
+        auto* cell =
+            reinterpret_cast<Cell*>((reference.in_readers_pool ? pool_->base() : peer_->base) + reference.where);
+        if (!reference.sole_reader) __builtin_prefetch(cell, 1); // for counting it down
+        return {cell, reference};
+    }
+    void pop() { channel_->taken.store(++position_, std::memory_order_release); }
+    void take_by_reference(const Data& room);
+    void answer(const Reference& offer, const Data& room);
+    void learn(const Reference& reference, uint32_t nanoseconds);
+
+    Header header_{};
+    uint32_t offer_nanoseconds_ = 0;
+    bool may_read_peer_ = true;
+    Advisor advisors_[size_classes];
+};
+
+} // namespace simx

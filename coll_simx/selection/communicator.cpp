@@ -1,0 +1,149 @@
+// Communicators and their calls in the three forms: the rest of the C interface.
+#include "selection/arguments.h"
+#include "selection/dispatcher.h"
+#include "selection/tag_blocks.h"
+
+using namespace simx;
+using Form = Sequence::Form;
+
+// A sequence is made when it is first used, so an idle communicator is only this.
+struct simx_communicator : Membership {
+    // An intercommunicator's local traffic shares its tags with the host's hidden communicator for that group.
+    static constexpr int first_persistent_block = 4;
+    Dispatcher& dispatcher(Form form) {
+        std::unique_ptr<Dispatcher>& slot = dispatchers[int(form)];
+        if (!slot) [[unlikely]]
+            slot = std::make_unique<Dispatcher>(*this, form, int(form) + (group.remote_size > 0 ? 2 : 0));
+        return *slot;
+    }
+
+    std::unique_ptr<Dispatcher> dispatchers[2] = {};
+    TagBlocks tag_blocks{group.tags / tags::per_sequence - first_persistent_block, *process.settings.threads};
+};
+
+struct simx_operation final : Job {
+    using Job::Job;
+
+    Task begin() noexcept override {
+        try {
+            if (!persistent || !interpreted)
+                call = interpret(*given, communicator->group, dispatcher->sequence(), offsets);
+            interpreted = true;
+            return dispatcher->begin(call);
+        } catch (const std::bad_alloc&) {
+            dispatcher->sequence().fail(SIMX_ERROR_MEMORY);
+            return {};
+        }
+    }
+    int end() noexcept override {
+        if (!persistent) offsets = {};
+        return dispatcher->sequence().conclude();
+    }
+
+    simx_communicator* communicator = nullptr;
+    simx_call* given = nullptr;
+    Dispatcher* dispatcher = nullptr; // null for a persistent call that is empty
+    std::unique_ptr<Dispatcher> persistent;
+    int tag_block = 0;
+    bool interpreted = false;
+    Call call{};
+    Scratch offsets;
+};
+
+namespace {
+
+uint64_t or_over_all_ranks(simx_communicator& communicator, uint64_t mask, int& error) {
+    simx_call call{};
+    call.collective = simx_allreduce;
+    call.op = {nullptr, SIMX_BOR, SIMX_UINT64, true};
+    uint64_t others = 0;
+    call.send.shape = SIMX_REGULAR;
+    call.send.count = 1;
+    call.send.type.size = call.send.type.extent = call.send.type.true_extent = sizeof mask;
+    call.receive = call.send;
+    call.send.base = &mask;
+    call.receive.base = &others;
+    // Across an intercommunicator, the second round brings the own group's back.
+    for (int round = communicator.group.remote_size > 0 ? 2 : 1; round > 0 && !error; --round) {
+        error = simx_run(&communicator, &call);
+        mask |= others;
+    }
+    return mask;
+}
+
+} // namespace
+
+simx_communicator* simx_communicator_create(simx_process* process, simx_network* network, const simx_group* group,
+                                            const simx_forced* forced) {
+    return new (std::nothrow) simx_communicator{{*process, network, *group, forced}};
+}
+
+void simx_communicator_destroy(simx_communicator* communicator) {
+    delete communicator;
+}
+
+int simx_run(simx_communicator* communicator, simx_call* given) try {
+    Dispatcher& dispatcher = communicator->dispatcher(Form::blocking);
+    Sequence& sequence = dispatcher.sequence();
+    Scratch offsets;
+    Call call = interpret(*given, communicator->group, sequence, offsets);
+    const Task task = dispatcher.begin(call);
+    if (!task.done()) sequence.drive(task);
+    return sequence.conclude();
+} catch (const std::bad_alloc&) {
+    if (const auto& dispatcher = communicator->dispatchers[int(Form::blocking)])
+        dispatcher->sequence().fail(SIMX_ERROR_MEMORY);
+    return SIMX_ERROR_MEMORY;
+}
+
+simx_operation* simx_operation_create(void* owner) {
+    return new (std::nothrow) simx_operation(owner);
+}
+
+void simx_operation_destroy(simx_operation* operation) {
+    delete operation;
+}
+
+int simx_issue(simx_operation* operation, simx_communicator* communicator, simx_call* call) try {
+    operation->communicator = communicator;
+    operation->given = call;
+    operation->dispatcher = &communicator->dispatcher(Form::nonblocking);
+    return simx_start(operation);
+} catch (const std::bad_alloc&) {
+    return SIMX_ERROR_MEMORY;
+}
+
+int simx_prepare(simx_operation* operation, simx_communicator* communicator, simx_call* call) try {
+    operation->communicator = communicator;
+    operation->given = call;
+    operation->dispatcher = nullptr;
+    operation->interpreted = false;
+
+    Dispatcher& blocking = communicator->dispatcher(Form::blocking);
+    Scratch offsets;
+    if (is_empty(interpret(*call, communicator->group, blocking.sequence(), offsets))) return SIMX_SUCCESS;
+
+    int error = SIMX_SUCCESS;
+    const std::optional<int> block =
+        communicator->tag_blocks.take([&](uint64_t mask) { return or_over_all_ranks(*communicator, mask, error); });
+    if (error || !block) return error ? error : SIMX_ERROR_MEMORY;
+    operation->tag_block = *block;
+    operation->persistent = std::make_unique<Dispatcher>(*communicator, Form::persistent,
+                                                         simx_communicator::first_persistent_block + *block, &blocking);
+    operation->dispatcher = operation->persistent.get();
+    return SIMX_SUCCESS;
+} catch (const std::bad_alloc&) {
+    return SIMX_ERROR_MEMORY;
+}
+
+int simx_start(simx_operation* operation) {
+    if (!operation->dispatcher) return SIMX_SUCCESS;
+    return operation->communicator->process.scheduler.submit(operation->dispatcher->backlog(), *operation);
+}
+
+void simx_unprepare(simx_operation* operation) {
+    if (!operation->persistent) return;
+    operation->offsets = {};
+    operation->persistent.reset();
+    operation->communicator->tag_blocks.give_back(operation->tag_block);
+}

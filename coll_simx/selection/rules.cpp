@@ -1,0 +1,50 @@
+#include "selection/rules.h"
+
+#include "selection/rules_parser.h"
+
+namespace simx {
+
+Choice::Choice(const Entry& entry, const Team& team, const Rule* deciding_rule)
+    : algorithm(&entry), rule(deciding_rule), radix(entry.radix.value_or(0)) {
+    if (entry.segment) segment = team.on_one_node() ? entry.segment->on_node : entry.segment->between_nodes;
+    if (rule && rule->segment != SIMX_AUTO) segment = rule->segment;
+    if (rule && rule->radix != SIMX_AUTO) radix = rule->radix;
+}
+
+Rules::Rules(const simx_settings& settings)
+    : file_(settings.rules_file ? settings.rules_file : ""), reproducible_(settings.reproducible) {
+    if (!file_.empty())
+        for (const Rule& rule : parse_rules(read_rules_file(file_), file_))
+            if (!is_pinned(rule.collective)) rules_[rule.collective].push_back(rule);
+    for (const std::string_view text : {reproducible_ ? reproducible_rules : "", builtin_rules}) {
+        for (Rule rule : parse_rules(text, "built-in rules")) {
+            rule.line = 0;
+            rules_[rule.collective].push_back(rule);
+        }
+    }
+}
+
+Choice Rules::choose(const Team& team, const Call& call, const Entry* only) const {
+    const unsigned unmet = unmet_needs(team, call);
+    const int nodes = team.on_one_node() ? 1 : team.nodes().count();
+    for (const Rule& rule : rules_[call.collective])
+        if (rule.bytes.contains(call.bytes) && rule.ranks.contains(team.size()) && rule.nodes.contains(nodes) &&
+            (only ? rule.algorithm == only : (rule.algorithm->needs & unmet) == 0))
+            return {*rule.algorithm, team, &rule};
+    // The built-in rules end with one that always applies, so there is an `only`.
+    return {*only, team, nullptr};
+}
+
+uint64_t Rules::fingerprint() const {
+    uint64_t hash = 0;
+    for (const std::vector<Rule>& rules : rules_)
+        for (const Rule& rule : rules)
+            for (const uint64_t field :
+                 {uint64_t(rule.collective), rule.ranks.least, rule.ranks.most, rule.nodes.least, rule.nodes.most,
+                  rule.bytes.least, rule.bytes.most, uint64_t{rule.segment}, uint64_t(rule.radix),
+                  uint64_t{std::hash<std::string_view>()(rule.algorithm->name)}})
+                hash = mix(hash, field);
+    return hash;
+}
+
+} // namespace simx

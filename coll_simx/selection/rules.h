@@ -1,0 +1,68 @@
+// Which algorithm serves which call: the first rule that matches and whose algorithm applies.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "selection/registry.h"
+
+namespace simx {
+
+struct Interval {
+    uint64_t least = 0, most = UINT64_MAX;
+    bool contains(uint64_t value) const { return least <= value && value <= most; }
+};
+
+struct Rule {
+    simx_collective collective = simx_barrier;
+    Interval ranks, nodes, bytes;
+    const Entry* algorithm = nullptr;
+    size_t segment = SIMX_AUTO;
+    int radix = SIMX_AUTO;
+    int line = 0; // in the user's file, or 0
+};
+
+// An algorithm with its options settled.
+struct Choice {
+    Choice() = default;
+    Choice(const Entry& entry, const Team& team, const Rule* deciding_rule);
+
+    Task run(const Team& team, Call& call) const {
+        call.segment = segment;
+        call.radix = radix;
+        return algorithm->run(team, call);
+    }
+
+    const Entry* algorithm = nullptr;
+    const Rule* rule = nullptr;
+    size_t segment = 0;
+    int radix = 0;
+};
+
+class Rules {
+  public:
+    // Throws std::runtime_error, with a message for the user, if their file cannot be used.
+    explicit Rules(const simx_settings& settings);
+
+    // With `only`, the options that the rules have for that algorithm, whatever its place among them.
+    Choice choose(const Team& team, const Call& call, const Entry* only = nullptr) const;
+    // Whether the choice is fixed so that results are reproducible.
+    bool is_pinned(simx_collective collective) const { return reproducible_ && is_reduction(collective); }
+    const std::string& file() const { return file_; }
+    uint64_t fingerprint() const;
+
+  private:
+    std::string file_;
+    bool reproducible_;
+    std::vector<Rule> rules_[SIMX_COLLECTIVE_COUNT];
+};
+
+extern const std::string_view builtin_rules, reproducible_rules;
+
+// Folds a value into a hash.
+inline uint64_t mix(uint64_t hash, uint64_t value) {
+    hash = (hash + value + 1) * 0x9e3779b97f4a7c15;
+    return hash ^ hash >> 29;
+}
+
+} // namespace simx

@@ -1,0 +1,108 @@
+/* What the core offers to a host. No function throws. */
+#ifndef SIMX_CORE_H
+#define SIMX_CORE_H
+
+#include "simx/call.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct simx_process simx_process;
+typedef struct simx_communicator simx_communicator;
+typedef struct simx_operation simx_operation;
+
+/* ---- Names and values, for a host's parameters ---- */
+
+const char* simx_collective_name(simx_collective collective);
+/* A collective's algorithms count from 1; past the last, the name is null. */
+const char* simx_algorithm_name(simx_collective collective, int algorithm);
+bool simx_algorithm_has_segment_size(simx_collective collective, int algorithm);
+bool simx_algorithm_has_radix(simx_collective collective, int algorithm);
+/* Reads a number such as 12, 64k or 1MiB. */
+bool simx_parse_size(const char* text, uint64_t* value);
+
+enum { SIMX_AUTO = 0, SIMX_MAX_SEGMENT = 1 << 26, SIMX_MAX_RADIX = 1024 };
+
+/* What a user forces for one collective; each is SIMX_AUTO by default. */
+typedef struct simx_forced {
+    int algorithm, segment_size, radix;
+} simx_forced;
+
+/* ---- Processes ---- */
+
+typedef struct simx_settings {
+    size_t shared_memory_limit;
+    const char* rules_file; /* or null */
+    bool report, check, reproducible;
+    double timeout;      /* in seconds, or 0 */
+    const bool* threads; /* whether several threads may be in the core at once */
+    const bool* crowded; /* whether ranks outnumber processors */
+} simx_settings;
+
+/* Returns null after writing the reason to `error`. */
+simx_process* simx_process_create(simx_host* host, const simx_settings* settings, char* error, size_t error_size);
+void simx_process_destroy(simx_process* process);
+/* A hash of the rules. Ranks that differ in it would not stay in step. */
+uint64_t simx_process_fingerprint(const simx_process* process);
+
+typedef enum simx_counter {
+    SIMX_MESSAGES,        /* sent by algorithms, over any transport */
+    SIMX_SHARED_MESSAGES, /* those of them that went through shared memory */
+    SIMX_RECEIVES,        /* messages waited for */
+    SIMX_BYTES_MOVED,     /* bytes sent and received; one copy for several readers counts once */
+    SIMX_FALLBACKS,       /* calls in which a forced algorithm could not apply */
+    SIMX_COUNTER_COUNT
+} simx_counter;
+
+uint64_t simx_process_counter(simx_process* process, simx_counter counter);
+
+/* The report on a job: every process describes itself, and one adds up all the descriptions and publishes them, as a
+ * table and, unless `json_path` is null, as a file. A description is plain bytes, to be freed; null without memory. */
+void* simx_report_describe(simx_process* process, size_t* size);
+void simx_report_add(simx_process* process, const void* description, size_t size);
+void simx_report_publish(simx_process* process, const char* json_path);
+
+/* ---- Communicators ---- */
+
+typedef struct simx_group {
+    int rank, size;
+    int remote_size; /* 0 unless this is an intercommunicator */
+    bool one_node;   /* whether all `size` ranks share a node */
+    int tags;        /* how many the host has */
+} simx_group;
+
+/* Never communicates. `forced` has an entry for each collective, and outlives the communicator. */
+simx_communicator* simx_communicator_create(simx_process* process, simx_network* network, const simx_group* group,
+                                            const simx_forced* forced);
+void simx_communicator_destroy(simx_communicator* communicator);
+
+/* ---- Calls ---- */
+
+int simx_run(simx_communicator* communicator, simx_call* call);
+/* Leaves `send op receive` in `receive`. */
+int simx_reduce_locally(simx_process* process, simx_call* call);
+
+/* An operation carries one nonblocking call after another, or one persistent call. The call and its communicator
+ * must outlive its use. Issuing or starting returns the outcome, or SIMX_PENDING; only then does
+ * simx_host_finished(owner) follow, from simx_progress, possibly on another thread. */
+simx_operation* simx_operation_create(void* owner);
+void simx_operation_destroy(simx_operation* operation);
+int simx_issue(simx_operation* operation, simx_communicator* communicator, simx_call* call);
+int simx_prepare(simx_operation* operation, simx_communicator* communicator, simx_call* call);
+int simx_start(simx_operation* operation);
+void simx_unprepare(simx_operation* operation);
+
+/* Advances pending operations, and returns whether any moved. It never blocks and may be re-entered. */
+bool simx_progress(simx_process* process);
+
+/* ---- For a host's pack and unpack ---- */
+
+/* Copies `count` runs of `length` bytes, which lie a stride apart on each side. */
+void simx_copy_runs(void* to, ptrdiff_t to_stride, const void* from, ptrdiff_t from_stride, size_t length,
+                    size_t count);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,113 @@
+/* What the core needs from its surroundings. A host defines these functions and is bound at link time: Open MPI in
+ * the product, all ranks in one process in the unit tests, SimGrid in the simulator. */
+#ifndef SIMX_HOST_H
+#define SIMX_HOST_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct simx_host simx_host;       /* the host's state for one process */
+typedef struct simx_network simx_network; /* ... for one communicator */
+typedef struct simx_message simx_message; /* ... for one send or receive in flight */
+
+/* Errors of the core are negative. A host's own codes are positive, and come back to it unchanged. */
+enum {
+    SIMX_SUCCESS = 0,
+    SIMX_PENDING = -1,
+    SIMX_ERROR_TRUNCATED = -2,
+    SIMX_ERROR_MEMORY = -3,
+    SIMX_ERROR_MISMATCH = -4
+};
+
+/* ---- Datatypes and operations ---- */
+
+typedef enum simx_layout {
+    SIMX_DENSE,  /* any number of elements are one run of bytes, from true_lb */
+    SIMX_PADDED, /* one element is */
+    SIMX_GAPPED  /* only the host can reach the bytes: they have gaps, or lie in a device */
+} simx_layout;
+
+/* For the host to remember where in a type's description it last packed. */
+typedef struct simx_bookmark {
+    const void *list, *entry;
+    size_t offset;
+} simx_bookmark;
+
+typedef struct simx_type {
+    void* handle;
+    size_t size;
+    ptrdiff_t extent, true_lb, true_extent;
+    simx_layout layout;
+    bool on_device;
+    simx_bookmark bookmark;
+} simx_type;
+
+/* Copies bytes [offset, offset + size) of the packed form of the elements at `base`. Any offset is allowed. */
+void simx_host_pack(simx_type* type, const void* base, size_t offset, size_t size, void* packed);
+void simx_host_unpack(simx_type* type, void* base, size_t offset, size_t size, const void* packed);
+
+/* Leaves `left op right` in `right`. Both hold `count` elements in the type's own layout. */
+void simx_host_apply(void* operation, const simx_type* type, const void* left, void* right, size_t count);
+
+/* ---- Messages ----
+ * Peers are the ranks of the communicator, followed by those of an intercommunicator's remote group. Tags count from
+ * zero. With a null `type`, `count` is in bytes. A send that has finished at once leaves `*message` null. */
+
+int simx_host_send(simx_network* network, int peer, int tag, const void* base, size_t count, const simx_type* type,
+                   bool synchronous, simx_message** message);
+int simx_host_receive(simx_network* network, int peer, int tag, void* base, size_t count, const simx_type* type,
+                      simx_message** message);
+/* Returns SIMX_PENDING, or frees the message and returns its outcome. */
+int simx_host_test(simx_message* message);
+/* Gives up on an unfinished message after a failure. */
+void simx_host_abandon(simx_message* message);
+/* Moves the rest of MPI along while a blocking call cannot go on. `yield` asks to give up the processor too. */
+void simx_host_wait(simx_host* host, bool yield);
+
+/* ---- Where ranks live ---- */
+
+/* Numbers of the package, NUMA domain and last-level cache that hold this process; -1 if it is not bound to one. */
+typedef struct simx_domains {
+    int16_t package, numa, cache;
+} simx_domains;
+
+simx_domains simx_host_domains(simx_host* host);
+bool simx_host_same_node(simx_network* network, int peer);
+/* Whether to try shared memory with a peer. Both must answer alike. */
+bool simx_host_may_share(simx_network* network, int peer);
+
+/* ---- Memory of other processes ---- */
+
+typedef struct simx_pool_id {
+    int32_t process, descriptor;
+    uint64_t inode, size;
+} simx_pool_id;
+
+/* Both return the mapping, or null. No page may be touched before its owner has reserved it. */
+void* simx_host_pool_create(simx_host* host, size_t size, simx_pool_id* id);
+void* simx_host_pool_attach(simx_host* host, const simx_pool_id* id);
+bool simx_host_pool_reserve(simx_host* host, const simx_pool_id* id, size_t offset, size_t size);
+void simx_host_pool_detach(const simx_pool_id* id, void* mapping, bool owned);
+
+/* Copy from and to the private memory of a pool's owner. Either may be refused at any time. */
+bool simx_host_read_peer(simx_host* host, const simx_pool_id* peer, void* here, uintptr_t there, size_t size);
+bool simx_host_write_peer(simx_host* host, const simx_pool_id* peer, const void* here, uintptr_t there, size_t size);
+
+/* ---- The rest ---- */
+
+uint64_t simx_host_nanoseconds(void);
+/* Shows lines to the user. The last has no line end. */
+void simx_host_say(simx_host* host, const char* text);
+void simx_host_communicator_name(simx_network* network, char* name, size_t size);
+/* Reports the end of an operation that was left pending. The owner may destroy the operation at once. */
+void simx_host_finished(void* owner, int outcome);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
