@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "mca/component.h"
 #include "opal/mca/base/mca_base_pvar.h"
