@@ -20,5 +20,6 @@ include coll_simx/Makefile.inc
 include tools/Makefile.inc
 include tests/unit/Makefile.inc
 include tests/mpi/Makefile.inc
+include tests/model/Makefile.inc
 include tests/tools/Makefile.inc
 include tests/outside/Makefile.inc
