@@ -17,6 +17,7 @@ install_packages() {
 fetch_source() {
     local package=$1 folder=$2 destination=$3 state=$3.apt members=()
     [[ ! -d $destination ]] || return 0
+    install_packages xz-utils
     rm -rf "$state"
     mkdir -p "$state"/{lists/partial,sources.list.d,unpacked}
 

@@ -20,6 +20,8 @@ AC_DEFUN([SIMX_OPEN_MPI], [
   AS_CASE([$simx_ompi_version], [4.1.*|5.0.*], [], [AC_MSG_ERROR([simx needs Open MPI 4.1 or 5.0])])
   AC_SUBST([OMPI_VERSION], [$simx_ompi_version])
 
+  # Open MPI's headers define this too, but too late for a system header that comes first.
+  OMPI_CPPFLAGS=-D_GNU_SOURCE
   MPI_CPPFLAGS=-DOMPI_SKIP_MPICXX
   for simx_dir in `"$MPICC" --showme:incdirs`; do
     OMPI_CPPFLAGS="$OMPI_CPPFLAGS -isystem $simx_dir"
