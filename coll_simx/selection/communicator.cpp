@@ -18,7 +18,10 @@ struct simx_communicator : Membership {
     }
 
     std::unique_ptr<Dispatcher> dispatchers[2] = {};
-    TagBlocks tag_blocks{group.tags / tags::per_sequence - first_persistent_block, *process.settings.threads};
+    // Bystanders may skip making a persistent reduce between groups, so those have the upper half of the blocks.
+    int block_count = (group.tags / tags::per_sequence - first_persistent_block) / (group.remote_size > 0 ? 2 : 1);
+    TagBlocks tag_blocks{block_count, *process.settings.threads};
+    TagBlocks reduce_tag_blocks{block_count, *process.settings.threads};
 };
 
 struct simx_operation final : Job {
@@ -44,6 +47,7 @@ struct simx_operation final : Job {
     simx_call* given = nullptr;
     Dispatcher* dispatcher = nullptr; // null for a persistent call that is empty
     std::unique_ptr<Dispatcher> persistent;
+    TagBlocks* tag_blocks = nullptr;
     int tag_block = 0;
     bool interpreted = false;
     Call call{};
@@ -52,17 +56,33 @@ struct simx_operation final : Job {
 
 namespace {
 
-uint64_t or_over_all_ranks(simx_communicator& communicator, uint64_t mask, int& error) {
+simx_call call_on_masks(simx_collective collective, int root, uint64_t& mask, uint64_t& result) {
     simx_call call{};
-    call.collective = simx_allreduce;
+    call.collective = collective;
+    call.root = root;
     call.op = {nullptr, SIMX_BOR, SIMX_UINT64, true};
-    uint64_t others = 0;
     call.send.shape = SIMX_REGULAR;
     call.send.count = 1;
     call.send.type.size = call.send.type.extent = call.send.type.true_extent = sizeof mask;
     call.receive = call.send;
     call.send.base = &mask;
-    call.receive.base = &others;
+    call.receive.base = &result;
+    return call;
+}
+
+uint64_t or_over_root_and_senders(simx_communicator& communicator, int root, uint64_t mask, int& error) {
+    uint64_t others = 0;
+    simx_call reduce = call_on_masks(simx_reduce, root, mask, others);
+    simx_call bcast = call_on_masks(simx_bcast, root, mask, mask);
+    if (!error) error = simx_run(&communicator, &reduce);
+    mask |= others;
+    if (!error) error = simx_run(&communicator, &bcast);
+    return mask;
+}
+
+uint64_t or_over_all_ranks(simx_communicator& communicator, uint64_t mask, int& error) {
+    uint64_t others = 0;
+    simx_call call = call_on_masks(simx_allreduce, 0, mask, others);
     // Across an intercommunicator, the second round brings the own group's back.
     for (int round = communicator.group.remote_size > 0 ? 2 : 1; round > 0 && !error; --round) {
         error = simx_run(&communicator, &call);
@@ -123,13 +143,21 @@ int simx_prepare(simx_operation* operation, simx_communicator* communicator, sim
     Scratch offsets;
     if (is_empty(interpret(*call, communicator->group, blocking.sequence(), offsets))) return SIMX_SUCCESS;
 
+    const bool skippable = communicator->group.remote_size > 0 && call->collective == simx_reduce;
+    if (skippable && call->root == SIMX_BYSTANDER) return SIMX_SUCCESS;
+
     int error = SIMX_SUCCESS;
-    const std::optional<int> block =
-        communicator->tag_blocks.take([&](uint64_t mask) { return or_over_all_ranks(*communicator, mask, error); });
+    const auto ask = [&](uint64_t mask) {
+        return skippable ? or_over_root_and_senders(*communicator, call->root, mask, error)
+                         : or_over_all_ranks(*communicator, mask, error);
+    };
+    TagBlocks& blocks = skippable ? communicator->reduce_tag_blocks : communicator->tag_blocks;
+    const std::optional<int> block = skippable ? blocks.take_lowest(ask) : blocks.take(ask);
     if (error || !block) return error ? error : SIMX_ERROR_MEMORY;
+    operation->tag_blocks = &blocks;
     operation->tag_block = *block;
-    operation->persistent = std::make_unique<Dispatcher>(*communicator, Form::persistent,
-                                                         simx_communicator::first_persistent_block + *block, &blocking);
+    const int first = simx_communicator::first_persistent_block + (skippable ? communicator->block_count : 0);
+    operation->persistent = std::make_unique<Dispatcher>(*communicator, Form::persistent, first + *block, &blocking);
     operation->dispatcher = operation->persistent.get();
     return SIMX_SUCCESS;
 } catch (const std::bad_alloc&) {
@@ -145,5 +173,5 @@ void simx_unprepare(simx_operation* operation) {
     if (!operation->persistent) return;
     operation->offsets = {};
     operation->persistent.reset();
-    operation->communicator->tag_blocks.give_back(operation->tag_block);
+    operation->tag_blocks->give_back(operation->tag_block);
 }

@@ -34,6 +34,12 @@ class TagBlocks {
         live_.insert(block);
         return block;
     }
+    // For requests that only some ranks make: these cannot count alike, so they ask each time.
+    std::optional<int> take_lowest(const Agreement& agree) {
+        page_ = pages_ - 1;
+        free_ = 0;
+        return take(agree);
+    }
     void give_back(int block) {
         const auto held = lock_.hold();
         live_.erase(block);

@@ -48,5 +48,24 @@ TEST(arguments, bystanders_with_count_zero) {
     }
 }
 
+// Requests with different roots, and so different bystanders, are all active at once.
+TEST(arguments, persistent_reduces_that_bystanders_skip) {
+    if (size_of(MPI_COMM_WORLD) == 1) return;
+    Dice dice(1);
+    Dice own(rank_in(MPI_COMM_WORLD));
+    const auto comm = draw_intercommunicator(dice);
+    std::vector<std::unique_ptr<CheckedCall>> calls(150);
+    for (int round = 0; round < 3; ++round) {
+        for (auto& call : calls) {
+            if (call && dice.one_in(2)) continue;
+            Recipe recipe{collective_named(dice.one_in(8) ? "allreduce" : "reduce"), Form::persistent, dice.next(), 64};
+            recipe.bystanders_pass_zero = dice.one_in(2) && recipe.collective.has_root();
+            call = std::make_unique<CheckedCall>(recipe, *comm);
+        }
+        for (const int i : own.permutation(calls.size())) calls[i]->start();
+        for (const auto& call : calls) call->finish();
+    }
+}
+
 } // namespace
 } // namespace mpi_test
