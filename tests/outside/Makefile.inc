@@ -19,7 +19,6 @@ check-mpich check-mpi4py check-applications:
 EXTRA_DIST += \
 	tests/outside/applications.sh \
 	tests/outside/common.sh \
-	tests/outside/debian.sh \
 	tests/outside/expected-failures \
 	tests/outside/fft.py \
 	tests/outside/mpi4py.sh \

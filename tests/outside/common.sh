@@ -36,8 +36,8 @@ stock) ;;
 *) die "SELECTION is '$SELECTION'; it must be simx, beside or stock" ;;
 esac
 
-# shellcheck source-path=SCRIPTDIR source=debian.sh
-source "$here/debian.sh"
+# shellcheck source=config/debian.sh
+source "$here/../../config/debian.sh"
 
 logs=$OUTSIDE_DIR/logs/$suite-$SELECTION
 rm -rf "$logs"

@@ -5,7 +5,7 @@
 source "$(dirname "$0")/common.sh"
 
 install_packages python3-mpi4py python3-numpy
-fetch_source mpi4py test
+fetch_source mpi4py test "$OUTSIDE_DIR/mpi4py"
 cd "$OUTSIDE_DIR/mpi4py"
 
 # With -m mpi4py a rank that fails aborts the job, so its peers do not wait for the time limit.

@@ -16,7 +16,7 @@ portable_runs() {
     }' coll/testlist.in
 }
 
-fetch_source mpich test/mpi
+fetch_source mpich test/mpi "$OUTSIDE_DIR/mpich"
 cd "$OUTSIDE_DIR/mpich"
 mapfile -t runs < <(portable_runs)
 # The list leaves out the broadcast of random datatypes that differ from rank to rank.
