@@ -1,6 +1,10 @@
 # Tests that run under mpirun. Each driver starts jobs of the programs below.
 
-check_LTLIBRARIES += tests/mpi/libsupport.la
+mpi_test_libraries = tests/mpi/libsupport.la tests/mpi/other_version.la
+mpi_test_programs = tests/mpi/random-calls tests/mpi/directed-tests
+check_LTLIBRARIES += $(mpi_test_libraries)
+check_PROGRAMS += $(mpi_test_programs)
+
 tests_mpi_libsupport_la_CPPFLAGS = $(MPI_CPPFLAGS)
 tests_mpi_libsupport_la_SOURCES = \
     tests/mpi/support/buffer.cpp \
@@ -22,12 +26,10 @@ tests_mpi_libsupport_la_SOURCES = \
     tests/mpi/support/traffic.cpp \
     tests/mpi/support/traffic.hpp
 
-check_PROGRAMS += tests/mpi/random-calls
 tests_mpi_random_calls_CPPFLAGS = $(MPI_CPPFLAGS)
 tests_mpi_random_calls_LDADD = tests/mpi/libsupport.la $(MPI_LIBS)
 tests_mpi_random_calls_SOURCES = tests/mpi/random/main.cpp
 
-check_PROGRAMS += tests/mpi/directed-tests
 tests_mpi_directed_tests_CPPFLAGS = $(MPI_CPPFLAGS)
 tests_mpi_directed_tests_LDADD = tests/mpi/libsupport.la $(MPI_LIBS)
 tests_mpi_directed_tests_LDFLAGS = -pthread
@@ -37,6 +39,7 @@ tests_mpi_directed_tests_SOURCES = \
     tests/mpi/directed/directed.cpp \
     tests/mpi/directed/directed.hpp \
     tests/mpi/directed/empty.cpp \
+    tests/mpi/directed/fault_tolerance.cpp \
     tests/mpi/directed/interplay.cpp \
     tests/mpi/directed/large.cpp \
     tests/mpi/directed/main.cpp \
@@ -53,16 +56,42 @@ tests/mpi/fortran-calls: tests/mpi/fortran_calls.f90
 	$(AM_V_GEN)$(MKDIR_P) tests/mpi && $(MPIFORT) -J tests/mpi -o $@ $(srcdir)/tests/mpi/fortran_calls.f90
 CLEANFILES += tests/mpi/fortran-calls tests/mpi/checks.mod
 
+# -rpath makes Libtool build a shared object, which a test preloads.
+tests_mpi_other_version_la_CPPFLAGS = $(MPI_CPPFLAGS)
+tests_mpi_other_version_la_LDFLAGS = -module -avoid-version -rpath $(abs_builddir)
+tests_mpi_other_version_la_SOURCES = tests/mpi/other_version.cpp
+
 mpi_test_drivers = \
     tests/mpi/algorithms.sh \
+    tests/mpi/bits.sh \
     tests/mpi/containers.sh \
     tests/mpi/directed.sh \
+    tests/mpi/fault-tolerance.sh \
     tests/mpi/fortran.sh \
-    tests/mpi/huge.sh \
     tests/mpi/memory.sh \
     tests/mpi/multi-node.sh \
+    tests/mpi/namespaces.sh \
+    tests/mpi/other-version.sh \
     tests/mpi/parameters.sh \
     tests/mpi/random.sh \
-    tests/mpi/sessions.sh
+    tests/mpi/sessions.sh \
+    tests/mpi/ucx.sh
+long_mpi_test_drivers = \
+    tests/mpi/endurance.sh \
+    tests/mpi/huge.sh \
+    tests/mpi/install.sh
 TESTS += $(mpi_test_drivers)
-EXTRA_DIST += $(mpi_test_drivers) tests/mpi/common.sh tests/mpi/hosts tests/mpi/fortran_calls.f90
+EXTRA_DIST += $(mpi_test_drivers) $(long_mpi_test_drivers) \
+    tests/mpi/common.sh tests/mpi/debian13 tests/mpi/fortran_calls.f90 tests/mpi/hosts tests/mpi/soak.sh
+
+.PHONY: check-mpi check-long soak
+# These leave the other tests' programs unbuilt.
+check_mpi_only = check check_LTLIBRARIES='$(mpi_test_libraries)' check_PROGRAMS='$(mpi_test_programs)'
+check-mpi:
+	@$(MAKE) $(AM_MAKEFLAGS) $(check_mpi_only) TESTS='$(mpi_test_drivers)'
+check-long:
+	@$(MAKE) $(AM_MAKEFLAGS) $(check_mpi_only) TESTS='$(long_mpi_test_drivers)'
+
+MINUTES = 20
+soak: mca_coll_simx.la tests/mpi/random-calls$(EXEEXT)
+	@$(AM_TESTS_ENVIRONMENT) $(srcdir)/tests/mpi/soak.sh '$(MINUTES)'

@@ -17,7 +17,7 @@ strike_off_reported() {
 }
 
 launchers=('on_node 4')
-if "$top_srcdir/tests/mpi/hosts" 1 true; then
+if has_test_hosts; then
     launchers+=('on_hosts 2,2')
 fi
 untested=

@@ -26,17 +26,26 @@ skip() {
 # Logs a job and keeps what it prints in $output.
 job() {
     echo "--- $*"
-    timeout --kill-after=10 300 "$@" </dev/null 2>&1 | tee "$output"
+    timeout --kill-after=10 1200 "$@" </dev/null 2>&1 | tee "$output"
 }
 
 # on_node RANKS [mpirun options] PROGRAM...
 on_node() {
-    job "$MPIRUN" --allow-run-as-root --oversubscribe --mca pml ob1 --mca btl "${btl:-self,vader}" -np "$@"
+    job "$MPIRUN" --allow-run-as-root --oversubscribe --mca pml "${pml:-ob1}" --mca btl "${btl:-self,vader}" -np "$@"
 }
 
 # on_hosts RANKS,RANKS,... [mpirun options] PROGRAM...
 on_hosts() {
     job "$top_srcdir/tests/mpi/hosts" "$@"
+}
+
+has_test_hosts() {
+    "$top_srcdir/tests/mpi/hosts" 1 true
+}
+
+# needs_open_mpi_5 FEATURE
+needs_open_mpi_5() {
+    [[ $("$OMPI_INFO" --version) != 'Open MPI v4'* ]] || skip "Open MPI 4 has no $1"
 }
 
 # Runs a command with simx merely installed beside Open MPI's own components.

@@ -15,7 +15,8 @@ on_node 4 --mca coll_simx_shared_memory_limit 256k directed-tests "${groups[@]}"
 on_node 2 --bind-to none directed-tests threads
 
 # Open MPI's own single-copy receive writes past a buffer that is too short.
-without_single_copy on_node 2 directed-tests errors
+without_single_copy on_node 2 directed-tests too_much_data_is_an_error
+on_node 2 directed-tests too_much_data_in_a_channel_is_an_error
 
 # Separate jobs reach each other by TCP only.
 btl=self,vader,tcp on_node 2 --mca btl_tcp_if_include lo directed-tests spawn

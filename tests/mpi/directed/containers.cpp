@@ -4,11 +4,14 @@
 #include <linux/seccomp.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
+#include <filesystem>
 
 #include "directed.hpp"
 #include "usage.hpp"
@@ -36,17 +39,40 @@ void check_long_calls(const Communicator& comm) {
     }
 }
 
+void refuse_peer_memory_to_one_rank() {
+    if (rank_in(MPI_COMM_WORLD) != 1) return;
+    refuse(SYS_process_vm_readv, EPERM);
+    refuse(SYS_process_vm_writev, EPERM);
+}
+
+// Enough long messages without gaps for simx to try each way of moving them.
+void check_many_long_messages(const Communicator& comm) {
+    constexpr int count = mebibyte / sizeof(int);
+    std::vector<int> input(size_t{count} * comm.size);
+    std::vector<int> output(input.size());
+    for (int round = 0; round < warm_calls; ++round) {
+        std::ranges::fill(input, round * comm.size + comm.rank);
+        MPI_Alltoall(input.data(), count, MPI_INT, output.data(), count, MPI_INT, comm.handle);
+        for (int peer = 0; peer < comm.size; ++peer)
+            EXPECT(std::ranges::count(std::span(output).subspan(size_t{count} * peer, count),
+                                      round * comm.size + peer) == count,
+                   "alltoall %d has a wrong block from rank %d", round, peer);
+    }
+}
+
+TEST(containers, peer_memory_is_refused_from_the_start) {
+    refuse_peer_memory_to_one_rank();
+    check_many_long_messages(*duplicate_world());
+}
+
 // One rank loses access to its peers' memory after simx has had the chance to use it.
-TEST(containers, peer_memory_is_refused) {
+TEST(containers, peer_memory_is_refused_later) {
     const auto comm = duplicate_world();
     warm_up(*comm);
+    check_many_long_messages(*comm);
+    refuse_peer_memory_to_one_rank();
     check_long_calls(*comm);
-    if (comm->rank == 1) {
-        refuse(SYS_process_vm_readv, EPERM);
-        refuse(SYS_process_vm_writev, EPERM);
-    }
-    check_long_calls(*comm);
-    cold_and_warm(check_long_calls);
+    check_many_long_messages(*duplicate_world());
 }
 
 TEST(containers, shared_memory_is_full_on_one_rank) {
@@ -55,7 +81,8 @@ TEST(containers, shared_memory_is_full_on_one_rank) {
 }
 
 // Prints the files behind this job's shared memory, for the driver to look for once the job is gone.
-TEST(containers, a_rank_is_killed) {
+// Rank 1 then sends the signal, and leaves the others waiting in a collective.
+void end_job(pid_t process, int signal) {
     const auto comm = duplicate_world();
     warm_up(*comm);
     for (const std::string& mapping : mappings())
@@ -63,7 +90,35 @@ TEST(containers, a_rank_is_killed) {
             std::printf("mapped %s\n", &mapping[path]);
     std::fflush(stdout);
     MPI_Barrier(comm->handle);
-    if (comm->rank == 1) std::raise(SIGKILL);
+    if (comm->rank == 1) {
+        kill(process, signal);
+        pause();
+    }
+    MPI_Barrier(comm->handle);
+    fail("a barrier ended without rank 1");
+}
+
+TEST(containers, a_rank_is_killed) {
+    end_job(getpid(), SIGKILL);
+}
+
+TEST(containers, mpirun_is_interrupted) {
+    end_job(getppid(), SIGINT);
+}
+
+// /proc/PID/fd is the only way to the memory, as it is linked into no folder.
+TEST(containers, only_the_user_can_open_the_memory) {
+    namespace fs = std::filesystem;
+    warm_up(*duplicate_world());
+    int pools = 0;
+    for (const fs::path& descriptor : fs::directory_iterator("/proc/self/fd")) {
+        if (!fs::read_symlink(descriptor).string().starts_with("/memfd:simx")) continue;
+        ++pools;
+        EXPECT(fs::hard_link_count(descriptor) == 0, "the memory has a name");
+        EXPECT(fs::status(descriptor).permissions() == (fs::perms::owner_read | fs::perms::owner_write),
+               "the memory is open to other users");
+    }
+    EXPECT(pools == 1, "the process has %d pools", pools);
 }
 
 } // namespace

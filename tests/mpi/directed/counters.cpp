@@ -149,7 +149,8 @@ TEST(counters, non_commutative_allreduce_falls_back) {
 // The driver looks for this many calls in the report.
 TEST(counters, known_number_of_calls) {
     const Communicator world(MPI_COMM_WORLD);
-    CheckedCall({collective_named("allreduce"), Form::blocking, 1, 64}, world).run(1000);
+    const Operation commuting = user_operation({MPI_INT}, true);
+    CheckedCall({collective_named("allreduce"), Form::blocking, 1, 64, 0, &commuting}, world).run(1000);
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <cmath>
+#include <cstdio>
 #include <cstring>
 
 #include "directed.hpp"
@@ -141,6 +142,10 @@ void check_identical_bits(const Collective& collective, MPI_Op op, int count) {
         }
     }
     if (collective.pattern == Pattern::allreduce) expect_same_on_all_ranks(first, *comm, call);
+    // The driver compares these lines between runs.
+    const std::string_view bits(reinterpret_cast<const char*>(first.data()), count * sizeof(double));
+    if (comm->rank == comm->size / 2)
+        std::printf("bits of %s: %zx\n", call.c_str(), std::hash<std::string_view>{}(bits));
 }
 
 TEST(reductions, identical_bits) {

@@ -28,6 +28,7 @@ void check_running_ahead(const Collective& collective, Form form, int calls) {
 
     const PeakGrowth growth;
     for (int round = 0; round < calls; ++round) {
+        if (round % 1000 == 0) mention(text("%s %s, call %d", name_of(form), collective.name, round));
         if (comm->rank == last && (round == 0 || round == 2 * warm_calls)) fall_behind(comm->handle);
         std::ranges::fill(input, round);
         call.run();
@@ -40,13 +41,14 @@ void check_running_ahead(const Collective& collective, Form form, int calls) {
 
 TEST(resources, running_ahead_takes_bounded_memory) {
     for (const Form form : all_forms)
-        for (const char* name : {"bcast", "reduce"}) check_running_ahead(collective_named(name), form, 100'000);
-    for (const char* name : {"scatter", "gather", "scan"})
-        check_running_ahead(collective_named(name), Form::blocking, 100'000);
+        for (const char* name : {"bcast", "gather", "reduce"})
+            check_running_ahead(collective_named(name), form, 100'000);
+    for (const char* name : {"scatter", "scan"}) check_running_ahead(collective_named(name), Form::blocking, 100'000);
 }
 
 void use_and_free(int communicators) {
     for (int made = 0; made < communicators; ++made) {
+        announce(text("the use of communicator %d", made));
         const auto comm = duplicate_world();
         int sum = 0;
         Call allreduce("allreduce", all_forms[made % all_forms.size()],
@@ -72,11 +74,26 @@ struct Holdings {
     }
 };
 
-TEST(resources, freed_communicators_leave_nothing) {
+void check_freed_communicators(int communicators) {
     use_and_free(300);
     const Holdings before;
-    use_and_free(3000);
+    use_and_free(communicators);
     before.expect_growth_below(mebibyte);
+}
+
+TEST(resources, freed_communicators_leave_nothing) {
+    check_freed_communicators(3000);
+}
+
+// The living ones want more channels than the pool has, so the later ones stay on messages.
+TEST(endurance, communicators_come_and_go_among_thousands) {
+    std::vector<CommunicatorPointer> alive(4000);
+    const Holdings at_first;
+    for (auto& comm : alive) warm_up(*(comm = duplicate_world()));
+    at_first.expect_growth_below(std::ssize(alive) * 96 * 1024);
+    check_freed_communicators(50'000);
+    alive.clear();
+    check_freed_communicators(50'000);
 }
 
 TEST(resources, idle_communicators_cost_little) {

@@ -76,6 +76,7 @@ void announce(const std::string& activity) {
 }
 
 void mention(const std::string& detail) {
+    alarm(watchdog_seconds);
     last_mention = "  " + detail + "\n";
 }
 

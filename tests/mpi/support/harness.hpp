@@ -13,7 +13,7 @@ void start_mpi(int thread_level = MPI_THREAD_SINGLE);
 // Says what the program is about to do, and restarts the watchdog. For the main thread only.
 void announce(const std::string& activity);
 
-// Adds a detail to the announcement, in place of the last one that this thread gave.
+// Adds a detail to the announcement, in place of the last one that this thread gave, and restarts the watchdog.
 void mention(const std::string& detail);
 
 [[noreturn, gnu::format(printf, 1, 2)]] void fail(const char* format, ...);
