@@ -9,6 +9,7 @@ AM_TESTS_ENVIRONMENT = export MPIRUN='$(MPIRUN)' OMPI_INFO='$(OMPI_INFO)' SIMX_C
 	top_srcdir='$(abs_srcdir)' top_builddir='$(abs_builddir)';
 
 bin_PROGRAMS =
+man_MANS =
 check_PROGRAMS =
 check_LTLIBRARIES =
 check_SCRIPTS =
@@ -18,8 +19,10 @@ EXTRA_DIST = LICENSE README.md autogen.sh bootstrap config/debian.sh config/stan
 
 include coll_simx/Makefile.inc
 include tools/Makefile.inc
+include tools/sim/Makefile.inc
 include tests/unit/Makefile.inc
 include tests/mpi/Makefile.inc
 include tests/model/Makefile.inc
 include tests/tools/Makefile.inc
+include tests/sim/Makefile.inc
 include tests/outside/Makefile.inc

@@ -1,0 +1,59 @@
+#include "sim/child.hpp"
+
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+#include <system_error>
+
+namespace simx::sim {
+namespace {
+
+std::string contents(const File& file) {
+    std::string text;
+    std::rewind(file.get());
+    for (int byte = 0; (byte = std::fgetc(file.get())) != EOF;) text += char(byte);
+    return text;
+}
+
+} // namespace
+
+File temporary_file() {
+    File file(std::tmpfile());
+    if (!file) throw std::system_error(errno, std::generic_category(), "cannot make a temporary file");
+    return file;
+}
+
+Ending run_in_child(const std::function<void(std::FILE*)>& work) {
+    const File results = temporary_file(), output = temporary_file();
+    std::fflush(nullptr);
+    const pid_t child = fork();
+    if (child < 0) throw std::system_error(errno, std::generic_category(), "cannot start a simulation");
+    if (child == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        const rlimit no_core_file{0, 0}; // some selectors are known to crash
+        setrlimit(RLIMIT_CORE, &no_core_file);
+        for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) dup2(fileno(output.get()), stream);
+        std::setvbuf(results.get(), nullptr, _IONBF, 0);
+        try {
+            work(results.get());
+        } catch (const std::exception& error) {
+            std::fputs(error.what(), stderr);
+            _exit(EXIT_FAILURE);
+        }
+        _exit(EXIT_SUCCESS);
+    }
+    int status = 0;
+    waitpid(child, &status, 0);
+    std::string complaints = contents(output);
+    complaints.resize(std::min(
+        {complaints.size(), complaints.find("Backtrace"), complaints.find("Existing config keys"), size_t{1000}}));
+    complaints.resize(complaints.find_last_not_of('\n') + 1);
+    if (complaints.empty() && WIFSIGNALED(status)) complaints = strsignal(WTERMSIG(status));
+    return {status == 0, contents(results), complaints};
+}
+
+} // namespace simx::sim

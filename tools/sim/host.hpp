@@ -1,0 +1,43 @@
+// The core's host on a simulated rank: messages go through SimGrid's MPI, also within a node.
+#pragma once
+
+#include <smpi/smpi.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "simx/core.h"
+
+// There is one communicator, so its state is the process's.
+struct simx_network {
+    int rank, ranks_per_node;
+    // Unfinished messages, and the request of each.
+    std::vector<simx_message*> messages = {};
+    std::vector<MPI_Request> requests = {};
+};
+
+struct simx_host {
+    simx_network world;
+};
+
+namespace simx::sim {
+
+// The core of one rank.
+class Core {
+  public:
+    // Throws std::runtime_error if the rules file, which may be unnamed, cannot be used.
+    Core(int rank, int ranks, int ranks_per_node, const std::string& rules_file);
+    Core(const Core&) = delete;
+
+    // Returns whether what was forced could apply.
+    bool run(simx_call call, const simx_forced& forced);
+
+  private:
+    simx_host host_;
+    simx_forced forced_[SIMX_COLLECTIVE_COUNT] = {};
+    std::unique_ptr<simx_process, void (*)(simx_process*)> process_{nullptr, simx_process_destroy};
+    std::unique_ptr<simx_communicator, void (*)(simx_communicator*)> communicator_{nullptr, simx_communicator_destroy};
+};
+
+} // namespace simx::sim
