@@ -1,12 +1,13 @@
 /* Ranks whose settings differ would pick different algorithms and hang. Each publishes its own through PMIx before
- * Open MPI's start-up exchange, and later compares them with the first rank's. */
+ * Open MPI's start-up exchange, and later compares them with the next rank's. Round the ring, that also finds ranks
+ * without simx. */
 #include <stdio.h>
 
 #include "mca/component.h"
 
 typedef struct settings_summary {
     uint64_t rules;
-    int priority;
+    int version, priority;
     simx_forced forced[SIMX_COLLECTIVE_COUNT];
     bool report, check, reproducible;
 } settings_summary;
@@ -17,6 +18,7 @@ static bool compared;
 
 void simx_publish_settings(void) {
     own.rules = simx_process_fingerprint(simx_state.process);
+    own.version = (SIMX_MAJOR_VERSION * 1000 + SIMX_MINOR_VERSION) * 1000 + SIMX_PATCH_VERSION;
     own.priority = simx_state.priority;
     memcpy(own.forced, simx_state.forced, sizeof own.forced);
     own.report = simx_state.settings.report;
@@ -51,18 +53,21 @@ static void find_difference(const settings_summary* theirs, char* name, size_t s
 void simx_compare_settings(ompi_communicator_t* comm) {
     if (compared || OMPI_COMM_IS_INTER(comm) || ompi_comm_size(comm) == 1) return;
     compared = true;
-    const ompi_proc_t* const first = ompi_comm_peer_lookup(comm, 0);
-    if (ompi_comm_rank(comm) == 0 || first->super.proc_name.jobid != OPAL_PROC_MY_NAME.jobid) return;
+    const int rank = ompi_comm_rank(comm), next = (rank + 1) % ompi_comm_size(comm);
+    const ompi_proc_t* const peer = ompi_comm_peer_lookup(comm, next);
+    if (peer->super.proc_name.jobid != OPAL_PROC_MY_NAME.jobid) return;
 
     uint8_t* bytes = NULL;
     size_t size = 0;
     int error = 0;
-    OPAL_MODEX_RECV_STRING(error, key, &first->super.proc_name, &bytes, &size);
-    char name[96] = "whether or which simx is loaded", reason[256];
-    if (!error && bytes && size == sizeof own) find_difference((const settings_summary*)bytes, name, sizeof name);
+    OPAL_MODEX_RECV_STRING(error, key, &peer->super.proc_name, &bytes, &size);
+    const settings_summary* const theirs = (const settings_summary*)bytes;
+    char name[96] = "whether simx is installed and on, or in its version", reason[256];
+    if (!error && theirs && size == sizeof own && theirs->version == own.version)
+        find_difference(theirs, name, sizeof name);
     free(bytes);
     if (!name[0]) return;
-    snprintf(reason, sizeof reason, "ranks 0 and %d differ in %s; all ranks need the same settings",
-             ompi_comm_rank(comm), name);
+    snprintf(reason, sizeof reason, "ranks %d and %d differ in %s; all ranks need the same settings",
+             rank < next ? rank : next, rank < next ? next : rank, name);
     simx_stop_job(reason);
 }

@@ -45,6 +45,7 @@ static int register_component(void) {
 
 static int open_component(void) {
     if (!compat_runtime_is_up()) return OMPI_SUCCESS; /* ompi_info opens components too */
+    if (simx_state.priority < 0) return OMPI_SUCCESS; /* off, whatever is wrong with the other settings */
     simx_state.settings.threads = &opal_uses_threads;
     simx_state.settings.crowded = &opal_progress_yield_when_idle;
     if (!simx_state.refusal[0])

@@ -1,4 +1,5 @@
 /* The MCA parameters and MPI_T counters. A bad value becomes the reason why the job must not start. */
+#include <locale.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -139,7 +140,10 @@ static void add_general_parameters(void) {
                 MCA_BASE_VAR_TYPE_DOUBLE, NULL, OPAL_INFO_LVL_2, false, &settings->timeout);
     if (given) {
         char* end = NULL;
+        /* The program's locale may have a decimal comma. */
+        const locale_t plain = newlocale(LC_NUMERIC_MASK, "C", NULL), previous = uselocale(plain);
         settings->timeout = strtod(given, &end);
+        freelocale(uselocale(previous));
         if (end == given || (*end && strcmp(end, "s") != 0) || !isfinite(settings->timeout) || settings->timeout < 0)
             refuse("timeout", given, "a number of seconds, such as 60 or 0.5, or 0");
     }
@@ -165,10 +169,21 @@ static void refuse_unknown_names(void) {
         if (mca_base_var_find(NULL, "coll", "simx", name) < 0)
             append(simx_state.refusal, sizeof simx_state.refusal,
                    "there is no parameter coll_simx_%s; the choices are priority, shared_memory_limit, rules_file, "
-                   "report, "
-                   "report_file, check, timeout, reproducible, and a collective's name with _algorithm and, where its "
-                   "algorithms have one, _segment_size or _radix (see ompi_info --param coll simx --level 9)",
+                   "report, report_file, check, timeout, reproducible, and a collective's name with _algorithm and, "
+                   "where its algorithms have one, _segment_size or _radix (see ompi_info --param coll simx --level 9)",
                    name);
+    }
+}
+
+/* The component below knows nothing of reproducibility. */
+static void refuse_foreign_reductions(void) {
+    const simx_collective reductions[] = {
+        simx_allreduce, simx_exscan, simx_reduce, simx_reduce_scatter, simx_reduce_scatter_block, simx_scan};
+    for (size_t i = 0; i < sizeof reductions / sizeof *reductions; ++i) {
+        if (simx_state.forced[reductions[i]].algorithm != SIMX_NONE) continue;
+        char name[NAME_SIZE];
+        snprintf(name, sizeof name, "%s_algorithm", simx_collective_name(reductions[i]));
+        refuse(name, "none", "auto, or turn coll_simx_reproducible off");
     }
 }
 
@@ -191,6 +206,7 @@ int simx_register_parameters(void) {
     add_general_parameters();
     for (int collective = 0; collective < SIMX_COLLECTIVE_COUNT; ++collective) add_collective(collective);
     refuse_unknown_names();
+    if (simx_state.settings.reproducible) refuse_foreign_reductions();
 
     add_counter(SIMX_MESSAGES, "messages", "Messages that this process's algorithms have sent, by any transport");
     add_counter(SIMX_SHARED_MESSAGES, "shared_messages",

@@ -141,6 +141,16 @@ void set_field(Rule& rule, std::string_view key, std::string_view value) {
         refuse("unknown field " + quoted(key) + "; the choices are ranks, nodes, bytes, segment, radix");
 }
 
+template <class Option>
+void require_option(const Rule& rule, const char* name, Option Entry::* option) {
+    if (rule.algorithm->*option) return;
+    std::string choices;
+    for (int i = 0; const Entry* entry = algorithm_at(rule.collective, i); ++i)
+        if (entry->*option) append_listed(choices, entry->name);
+    refuse(std::string(simx_collective_name(rule.collective)) + ' ' + rule.algorithm->name + " has no " + name +
+           (choices.empty() ? ", nor has any other of its algorithms" : "; those with one are " + choices));
+}
+
 void parse_line(std::string_view line, int number, std::vector<Rule>& rules) {
     const std::vector<std::string> words = words_of(line);
     if (words.empty()) return;
@@ -173,9 +183,8 @@ void parse_line(std::string_view line, int number, std::vector<Rule>& rules) {
         rule.algorithm = &parse_algorithm(collective, algorithm);
         if (!has_common_size(collective) && (rule.bytes.least > 0 || rule.bytes.most < UINT64_MAX))
             refuse("not all ranks know the size of " + name + ", so its rules cannot have a range of bytes");
-        if (rule.segment && !rule.algorithm->segment)
-            refuse(name + ' ' + rule.algorithm->name + " has no segment size");
-        if (rule.radix && !rule.algorithm->radix) refuse(name + ' ' + rule.algorithm->name + " has no radix");
+        if (rule.segment) require_option(rule, "segment size", &Entry::segment);
+        if (rule.radix) require_option(rule, "radix", &Entry::radix);
         rules.push_back(rule);
     }
 }
