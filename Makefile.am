@@ -25,4 +25,6 @@ include tests/mpi/Makefile.inc
 include tests/model/Makefile.inc
 include tests/tools/Makefile.inc
 include tests/sim/Makefile.inc
+include tests/rules/Makefile.inc
+include tests/diagnosis/Makefile.inc
 include tests/outside/Makefile.inc

@@ -1,0 +1,14 @@
+check_PROGRAMS += tests/diagnosis/scenario
+tests_diagnosis_scenario_SOURCES = tests/diagnosis/scenario.cpp
+tests_diagnosis_scenario_CPPFLAGS = $(MPI_CPPFLAGS)
+tests_diagnosis_scenario_LDADD = $(MPI_LIBS)
+
+diagnosis_drivers = \
+	tests/diagnosis/check.sh \
+	tests/diagnosis/hosts.sh \
+	tests/diagnosis/report.sh \
+	tests/diagnosis/reproducible.sh \
+	tests/diagnosis/settings.sh \
+	tests/diagnosis/timeout.sh
+TESTS += $(diagnosis_drivers)
+EXTRA_DIST += $(diagnosis_drivers) tests/diagnosis/common.sh
