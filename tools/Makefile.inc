@@ -1,9 +1,11 @@
-bin_PROGRAMS += simx-bench
+bin_PROGRAMS += simx-bench simx-tune
+dist_man_MANS = man/simx.7 man/simx-bench.1 man/simx-tune.1
 
 # From the description of a call to its verified time, free of options and output.
 measure_sources = \
 	tools/bench/measure/cell.cpp \
 	tools/bench/measure/cell.hpp \
+	tools/bench/measure/choice.hpp \
 	tools/bench/measure/collectives.cpp \
 	tools/bench/measure/collectives.hpp \
 	tools/bench/measure/communicators.cpp \
@@ -30,8 +32,11 @@ measure_sources = \
 	tools/bench/measure/world.cpp \
 	tools/bench/measure/world.hpp
 
+noinst_LIBRARIES = tools/libtools.a
+tools_libtools_a_SOURCES = $(measure_sources) tools/bench/command_line.hpp tools/bench/text.cpp tools/bench/text.hpp
+tools_libtools_a_CPPFLAGS = $(MPI_CPPFLAGS)
+
 simx_bench_SOURCES = \
-	$(measure_sources) \
 	tools/bench/compare.cpp \
 	tools/bench/compare.hpp \
 	tools/bench/csv.cpp \
@@ -46,8 +51,17 @@ simx_bench_SOURCES = \
 	tools/bench/results.cpp \
 	tools/bench/results.hpp \
 	tools/bench/run.cpp \
-	tools/bench/run.hpp \
-	tools/bench/text.cpp \
-	tools/bench/text.hpp
+	tools/bench/run.hpp
 simx_bench_CPPFLAGS = $(MPI_CPPFLAGS) -DPACKAGE_VERSION='"$(PACKAGE_VERSION)"'
-simx_bench_LDADD = $(MPI_LIBS)
+simx_bench_LDADD = tools/libtools.a $(MPI_LIBS)
+
+simx_tune_SOURCES = \
+	tools/tune/main.cpp \
+	tools/tune/output.cpp \
+	tools/tune/output.hpp \
+	tools/tune/search.cpp \
+	tools/tune/search.hpp \
+	tools/tune/tune.cpp \
+	tools/tune/tune.hpp
+simx_tune_CPPFLAGS = $(simx_bench_CPPFLAGS)
+simx_tune_LDADD = $(simx_bench_LDADD)

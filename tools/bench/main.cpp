@@ -6,15 +6,12 @@
 #include <iostream>
 #include <stdexcept>
 
+#include "command_line.hpp"
 #include "compare.hpp"
 #include "csv.hpp"
 #include "options.hpp"
 #include "plot.hpp"
 #include "run.hpp"
-
-#ifndef PACKAGE_VERSION
-#define PACKAGE_VERSION "unversioned"
-#endif
 
 namespace simx::bench {
 namespace {
@@ -35,7 +32,7 @@ void perform(const Options& options) {
         case Action::compare: print_comparison(std::cout, read_grid()); break;
         case Action::plot: write_file(options.plot_path, draw_svg(read_grid())); break;
         case Action::help: std::cout << help_text(); break;
-        case Action::version: std::cout << "simx-bench (simx) " PACKAGE_VERSION "\n"; break;
+        case Action::version: std::cout << version_text("simx-bench"); break;
     }
     finish_writing(std::cout, "the output");
 }

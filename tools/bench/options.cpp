@@ -1,10 +1,9 @@
 #include "options.hpp"
 
-#include <getopt.h>
-
 #include <algorithm>
 #include <stdexcept>
 
+#include "command_line.hpp"
 #include "text.hpp"
 
 namespace simx::bench {
@@ -23,21 +22,6 @@ Names names_of(std::span<const Entry> table) {
     Names names;
     for (const Entry& entry : table) names.emplace_back(entry.name);
     return names;
-}
-
-// The positions in `names` of a comma list's words. "all" stands for the first `in_all` of them.
-std::vector<size_t> pick(Text list, const Names& names, size_t in_all) {
-    std::vector<size_t> positions;
-    for (Text word : split(list, ',')) {
-        const auto found = std::ranges::find(names, word);
-        if (found != names.end())
-            positions.push_back(found - names.begin());
-        else if (word == "all")
-            for (size_t position = 0; position < in_all; ++position) positions.push_back(position);
-        else
-            throw std::runtime_error("'" + word + "' is not one of " + join(names, ", ") + ", all");
-    }
-    return positions;
 }
 
 template <class Enum>
@@ -69,14 +53,7 @@ void set_action(Options& options, Action action) {
     options.action = std::max(options.action, action);
 }
 
-struct Option {
-    const char* name;
-    std::string_view argument;
-    std::string_view help;
-    void (*apply)(Options& options, Text argument);
-};
-
-constexpr Option all_options[]{
+constexpr Option<Options> all_options[]{
     {"collectives", "LIST", "collectives by name, or pingpong, init, limits (allreduce,bcast,allgather,alltoall)",
      [](Options& o, Text list) { o.selection.benchmarks = pick_benchmarks(list); }},
     {"sizes", "SIZES", "bytes per block (8:16MiB:8)",
@@ -105,11 +82,7 @@ constexpr Option all_options[]{
          o.suite = true;
      }},
     {"seconds", "S", "time to spend on a cell (0.05)",
-     [](Options& o, Text number) {
-         const auto seconds = parse_positive(number);
-         if (!seconds) throw std::runtime_error("'" + number + "' is not a number above 0");
-         o.seconds = *seconds;
-     }},
+     [](Options& o, Text number) { o.seconds = parse_seconds(number); }},
     {"csv", "", "print CSV instead of a table", [](Options& o, Text) { o.csv = true; }},
     {"label", "TEXT", "the name of this run (the MPI library's name)",
      [](Options& o, Text label) {
@@ -129,24 +102,6 @@ constexpr Option all_options[]{
     {"version", "", "print the version", [](Options& o, Text) { set_action(o, Action::version); }},
 };
 
-// Clear of the characters that getopt_long returns for errors.
-constexpr int first_option_code = 256;
-
-std::vector<option> getopt_table() {
-    std::vector<option> table;
-    int code = first_option_code;
-    for (const Option& entry : all_options)
-        table.push_back({entry.name, entry.argument.empty() ? no_argument : required_argument, nullptr, code++});
-    table.push_back({});
-    return table;
-}
-
-void apply(const Option& entry, Options& options, const char* argument) try {
-    entry.apply(options, argument ? argument : "");
-} catch (const std::runtime_error& error) {
-    throw std::runtime_error(std::string("--") + entry.name + ": " + error.what());
-}
-
 void check_files(const Options& options) {
     if (options.action == Action::measure && !options.files.empty())
         throw std::runtime_error("unexpected argument '" + options.files[0] + "'; see --help");
@@ -157,36 +112,17 @@ void check_files(const Options& options) {
 } // namespace
 
 Options parse_options(std::vector<std::string> arguments, Options options) {
-    arguments.insert(arguments.begin(), "simx-bench");
-    std::vector<char*> argv(arguments.size());
-    std::ranges::transform(arguments, argv.begin(), [](std::string& argument) { return argument.data(); });
-    const auto table = getopt_table();
-    optind = 0; // start afresh
-    for (int code = 0; (code = getopt_long(argv.size(), argv.data(), ":", table.data(), nullptr)) != -1;) {
-        const bool is_letter = code == '?' && optopt > 0 && optopt < first_option_code;
-        const std::string word = is_letter ? std::string{'-', static_cast<char>(optopt)} : argv[optind - 1];
-        if (code == ':') throw std::runtime_error(word + " needs a value; see --help");
-        if (code == '?') throw std::runtime_error("unknown option '" + word + "'; see --help");
-        apply(all_options[code - first_option_code], options, optarg);
-    }
-    options.files.assign(argv.begin() + optind, argv.end());
+    options.files = apply_options<Options>(all_options, std::move(arguments), options);
     check_files(options);
     return options;
 }
 
 std::string help_text() {
-    std::string text =
-        "Usage: mpirun simx-bench [OPTION]...\n"
-        "  or:  simx-bench --compare [--collectives LIST] FILE.csv...\n"
-        "  or:  simx-bench --plot OUT.svg [--collectives LIST] FILE.csv...\n"
-        "Time MPI collectives and verify their results.\n\n"
-        "Options, with their defaults in parentheses:\n";
-    for (const Option& entry : all_options) {
-        std::string usage = "  --" + join({entry.name, std::string(entry.argument)}, " ");
-        usage.resize(25, ' ');
-        text.append(usage).append(entry.help).append("\n");
-    }
-    return text +
+    return "Usage: mpirun simx-bench [OPTION]...\n"
+           "  or:  simx-bench --compare [--collectives LIST] FILE.csv...\n"
+           "  or:  simx-bench --plot OUT.svg [--collectives LIST] FILE.csv...\n"
+           "Time MPI collectives and verify their results.\n\n" +
+           describe_options<Options>(all_options) +
            "\nA LIST is names with commas between them, or all. SIZES are numbers such as 512, 64k or 1MiB and ranges\n"
            "FIRST:LAST[:FACTOR], with commas between them. Every combination that is legal MPI is timed.\n";
 }

@@ -1,9 +1,7 @@
 #include "run.hpp"
 
 #include <algorithm>
-#include <exception>
 #include <iomanip>
-#include <iostream>
 #include <sstream>
 #include <stdexcept>
 
@@ -99,15 +97,12 @@ void run_jobs(const Options& options, double init_seconds) {
     const Runner runner{options.seconds, init_seconds, controls.get()};
     const Table table(jobs);
     const std::string label = options.label.value_or(library_name());
-    const auto print = [](const std::string& line) {
-        if (rank_in(MPI_COMM_WORLD) == 0) std::cout << line << '\n' << std::flush;
-    };
 
-    print(options.csv ? std::string(csv_header) : table.header(label, jobs[0].name.ranks));
+    print_once(options.csv ? std::string(csv_header) : table.header(label, jobs[0].name.ranks));
     for (const Job& job : jobs) {
         const auto [seconds, note] = std::visit(runner, job.work);
         const Row row{label, job.name, job.algorithm, seconds ? std::optional(*seconds * 1e6) : std::nullopt, note};
-        print(options.csv ? csv_line(row) : table.line(row));
+        print_once(options.csv ? csv_line(row) : table.line(row));
     }
 }
 
@@ -120,15 +115,10 @@ void run_benchmarks(const Options& options) {
     MPI_Init_thread(nullptr, nullptr, wanted, &provided);
     const double init_seconds = start.seconds();
 
-    std::exception_ptr fault;
-    try {
+    run_and_finalize([&] {
         if (provided < wanted) throw std::runtime_error("this MPI library does not provide MPI_THREAD_MULTIPLE");
         run_jobs(options, init_seconds);
-    } catch (const std::runtime_error&) {
-        if (rank_in(MPI_COMM_WORLD) == 0) fault = std::current_exception();
-    }
-    MPI_Finalize();
-    if (fault) std::rethrow_exception(fault);
+    });
 }
 
 } // namespace simx::bench

@@ -51,11 +51,31 @@ std::string join(const std::vector<std::string>& words, std::string_view separat
     return text;
 }
 
+std::vector<size_t> pick(const std::string& list, const std::vector<std::string>& names, size_t in_all) {
+    std::vector<size_t> positions;
+    for (const std::string& word : split(list, ',')) {
+        const auto found = std::ranges::find(names, word);
+        if (found != names.end())
+            positions.push_back(found - names.begin());
+        else if (word == "all")
+            for (size_t position = 0; position < in_all; ++position) positions.push_back(position);
+        else
+            throw std::runtime_error("'" + word + "' is not one of " + join(names, ", ") + ", all");
+    }
+    return positions;
+}
+
 std::optional<double> parse_positive(std::string_view text) {
     double value = 0;
     const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), value);
     if (rest != text.data() + text.size() || !std::isfinite(value) || value <= 0) return std::nullopt;
     return value;
+}
+
+double parse_seconds(const std::string& text) {
+    const auto seconds = parse_positive(text);
+    if (!seconds) throw std::runtime_error("'" + text + "' is not a number above 0");
+    return *seconds;
 }
 
 std::vector<size_t> parse_sizes(std::string_view text) {

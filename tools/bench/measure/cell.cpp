@@ -6,13 +6,6 @@
 
 namespace simx::bench {
 
-std::string Choice::description() const {
-    std::string text = algorithm.value_or("auto");
-    if (segment_size) text += " segment=" + std::to_string(*segment_size);
-    if (radix) text += " radix=" + std::to_string(*radix);
-    return text;
-}
-
 Cell Cell::normalized() const {
     const Cell plain{collective, 0};
     Cell cell = *this;

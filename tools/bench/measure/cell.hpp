@@ -3,10 +3,10 @@
 
 #include <array>
 #include <cstddef>
-#include <optional>
 #include <string>
 #include <string_view>
 
+#include "choice.hpp"
 #include "collectives.hpp"
 #include "datatypes.hpp"
 #include "operations.hpp"
@@ -22,18 +22,6 @@ constexpr std::array<std::string_view, 3> form_names{"blocking", "nonblocking", 
 constexpr std::array<std::string_view, 2> buffers_names{"separate", "in_place"};
 constexpr std::array<std::string_view, 3> counts_names{"even", "skewed", "sparse"};
 constexpr std::array<std::string_view, 4> communicator_names{"world", "split", "self", "fresh"};
-
-// What to force on simx. Whatever is absent stays as the job has it.
-struct Choice {
-    std::optional<std::string> algorithm;
-    std::optional<size_t> segment_size;
-    std::optional<size_t> radix;
-
-    bool forces_anything() const { return algorithm || segment_size || radix; }
-
-    // Such as "auto" or "lr segment=65536".
-    std::string description() const;
-};
 
 struct Cell {
     const Collective* collective;

@@ -13,6 +13,7 @@ struct Variable {
     int index;
     MPI_Datatype type;
     MPI_T_enum values;
+    std::string help;
 };
 
 struct Algorithm {
@@ -28,9 +29,12 @@ std::optional<Variable> find_variable(const std::string& name) {
     Variable variable{};
     if (MPI_T_cvar_get_index(name.c_str(), &variable.index) != MPI_SUCCESS) return std::nullopt;
     int unused = 0;
-    if (MPI_T_cvar_get_info(variable.index, nullptr, nullptr, &unused, &variable.type, &variable.values, nullptr,
-                            nullptr, &unused, &unused) != MPI_SUCCESS)
+    std::array<char, 1024> help{};
+    int length = help.size();
+    if (MPI_T_cvar_get_info(variable.index, nullptr, nullptr, &unused, &variable.type, &variable.values, help.data(),
+                            &length, &unused, &unused) != MPI_SUCCESS)
         return std::nullopt;
+    variable.help = help.data();
     return variable;
 }
 
@@ -72,6 +76,18 @@ size_t exchange_value(const std::string& name, size_t value) {
     return *previous;
 }
 
+// Whether a variable holds a number other than 0 or a text other than "".
+bool is_set(const std::string& name) {
+    const auto variable = find_variable(name);
+    MPI_T_cvar_handle handle{};
+    int count = 0;
+    if (!variable || MPI_T_cvar_handle_alloc(variable->index, nullptr, &handle, &count) != MPI_SUCCESS) return false;
+    std::vector<size_t> value(count + 1);
+    MPI_T_cvar_read(handle, value.data());
+    MPI_T_cvar_handle_free(&handle);
+    return value[0] != 0;
+}
+
 } // namespace
 
 Controls::Controls() {
@@ -79,19 +95,17 @@ Controls::Controls() {
     int level = 0;
     MPI_Query_thread(&level);
     MPI_T_init_thread(level, &level);
-    int index = 0;
-    int count = 0;
-    if (MPI_T_pvar_get_index("coll_simx_fallbacks", MPI_T_PVAR_CLASS_COUNTER, &index) != MPI_SUCCESS ||
-        MPI_T_pvar_session_create(&session_) != MPI_SUCCESS ||
-        MPI_T_pvar_handle_alloc(session_, index, nullptr, &fallbacks_, &count) != MPI_SUCCESS) {
+    if (MPI_T_pvar_session_create(&session_) != MPI_SUCCESS || !open_counter("coll_simx_fallbacks", fallbacks_) ||
+        !open_counter("coll_simx_messages", messages_)) {
         MPI_T_finalize();
-        throw std::runtime_error("an algorithm, segment size or radix needs simx, which this job has not loaded");
+        throw std::runtime_error("forcing an algorithm needs simx, which this job has not loaded; see simx(7)");
     }
     MPI_T_pvar_start(session_, MPI_T_PVAR_ALL_HANDLES);
 }
 
 Controls::~Controls() {
     MPI_T_pvar_handle_free(session_, &fallbacks_);
+    MPI_T_pvar_handle_free(session_, &messages_);
     MPI_T_pvar_session_free(&session_);
     MPI_T_finalize();
 }
@@ -109,9 +123,30 @@ bool Controls::can_force(const Cell& cell) const {
            (!radix || find_variable(variable_name(*cell.collective, "radix")));
 }
 
-unsigned long long Controls::fallbacks() const {
+// An option's help ends with the algorithms that have it.
+bool Controls::has_option(const Collective& collective, const std::string& algorithm, const char* option) const {
+    const auto variable = find_variable(variable_name(collective, option));
+    return variable &&
+           (variable->help + ',').find(' ' + algorithm + ',', variable->help.rfind(':')) != std::string::npos;
+}
+
+std::optional<std::string> Controls::overriding_parameter(const Collective& collective) const {
+    for (const std::string& name : {std::string("coll_simx_rules_file"), variable_name(collective, "algorithm"),
+                                    variable_name(collective, "segment_size"), variable_name(collective, "radix")})
+        if (is_set(name)) return name;
+    return std::nullopt;
+}
+
+bool Controls::open_counter(const char* name, MPI_T_pvar_handle& handle) {
+    int index = 0;
+    int count = 0;
+    return MPI_T_pvar_get_index(name, MPI_T_PVAR_CLASS_COUNTER, &index) == MPI_SUCCESS &&
+           MPI_T_pvar_handle_alloc(session_, index, nullptr, &handle, &count) == MPI_SUCCESS;
+}
+
+unsigned long long Controls::read(MPI_T_pvar_handle counter) const {
     unsigned long long count = 0;
-    if (MPI_T_pvar_read(session_, fallbacks_, &count) != MPI_SUCCESS) abort_job("cannot read coll_simx_fallbacks");
+    if (MPI_T_pvar_read(session_, counter, &count) != MPI_SUCCESS) abort_job("cannot read simx's counters");
     return count;
 }
 

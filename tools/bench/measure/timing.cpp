@@ -49,9 +49,4 @@ double time_per_call(Subject& subject, const Schedule& schedule) {
     return median(times);
 }
 
-double median(std::vector<double> values) {
-    std::ranges::sort(values);
-    return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
-}
-
 } // namespace simx::bench

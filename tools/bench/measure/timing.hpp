@@ -1,6 +1,7 @@
 // How repeated calls become one figure.
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <vector>
 
@@ -24,7 +25,10 @@ struct Schedule {
 // The median over batches of the slowest rank's mean seconds per call. All ranks call it and get the same value.
 double time_per_call(Subject& subject, const Schedule& schedule);
 
-double median(std::vector<double> values);
+inline double median(std::vector<double> values) {
+    std::ranges::sort(values);
+    return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
 
 // The same clock under every MPI library, which MPI_Wtime is not.
 class Stopwatch {

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <exception>
 #include <iostream>
+#include <stdexcept>
 
 namespace simx::bench {
 
@@ -33,6 +35,21 @@ double world_maximum(double value) {
 
 void align_ranks() {
     world_maximum(0);
+}
+
+void print_once(const std::string& line) {
+    if (rank_in(MPI_COMM_WORLD) == 0) std::cout << line << '\n' << std::flush;
+}
+
+void run_and_finalize(const std::function<void()>& work) {
+    std::exception_ptr fault;
+    try {
+        work();
+    } catch (const std::runtime_error&) {
+        if (rank_in(MPI_COMM_WORLD) == 0) fault = std::current_exception();
+    }
+    MPI_Finalize();
+    if (fault) std::rethrow_exception(fault);
 }
 
 void abort_job(const std::string& message) {

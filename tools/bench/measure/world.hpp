@@ -4,6 +4,7 @@
 
 #include <mpi.h>
 
+#include <functional>
 #include <string>
 
 namespace simx::bench {
@@ -16,6 +17,12 @@ double world_maximum(double value);
 
 // Returns once every rank has called it.
 void align_ranks();
+
+// Prints a line on the first rank.
+void print_once(const std::string& line);
+
+// Runs `work`, which throws on all ranks or on none, and finalizes MPI. Only the first rank then throws again.
+void run_and_finalize(const std::function<void()>& work);
 
 // For a fault that only this rank may have seen.
 [[noreturn]] void abort_job(const std::string& message);
