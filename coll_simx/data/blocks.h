@@ -33,7 +33,8 @@ class Blocks {
 
     const Data& whole() const { return whole_; }
     size_t offset(int block) const {
-        return offsets_ ? offsets_[block] - offsets_[0] : block * step_ + std::min<size_t>(block, longer_) * unit_;
+        if (offsets_) return offsets_[block] - offsets_[0];
+        return std::min(block * step_ + std::min<size_t>(block, longer_) * unit_, whole_.size());
     }
     Range range(int first, int count) const {
         const size_t start = offset(first);
