@@ -31,7 +31,7 @@ reduce                  nodes=1 ranks=-8 bytes=-32k      flat
 reduce                  nodes=1 bytes=-32k               leader
 reduce                  nodes=1 bytes=-32k               knomial
 reduce                  nodes=1 ranks=-16                scatter_gather
-reduce                  nodes=1                          lanes radix=16
+reduce                  nodes=1                          lanes radix=256
 reduce                  nodes=1                          scatter_gather
 
 allreduce               nodes=1 ranks=-2                 flat
@@ -39,7 +39,7 @@ allreduce               nodes=1 ranks=-8 bytes=-4k       flat
 allreduce               nodes=1 bytes=-4k                leader
 allreduce               nodes=1 bytes=-4k                tree
 allreduce               nodes=1 ranks=-16                slices
-allreduce               nodes=1                          lanes radix=16
+allreduce               nodes=1                          lanes radix=256
 allreduce               nodes=1 ranks=17- bytes=-256k    circulant radix=8
 allreduce               nodes=1                          slices
 

@@ -14,7 +14,8 @@ constexpr uint32_t allgathers = allgather | allgatherv, reduce_scatters = reduce
 constexpr SegmentSize automatic{0, 0}, piece{fragment_size, 256 * KiB}, stage{256 * KiB, 256 * KiB},
     window{staging_limit / 4, staging_limit}, slot{64, 64};
 constexpr std::nullopt_t none = std::nullopt;
-constexpr unsigned ordered_hierarchy = hierarchy | groups_in_order;
+constexpr unsigned ordered_hierarchy = hierarchy | groups_in_order,
+                   balanced_hierarchy = ordered_hierarchy | similar_groups;
 
 // clang-format off
 constexpr Entry entries[] = {
@@ -61,7 +62,7 @@ constexpr Entry entries[] = {
     {reduce,          "two_trees",         reduce_two_trees,           commutative,              piece},
     {reduce,          "scatter_gather",    reduce_scatter_gather,      0,                        piece},
     {reduce,          "leader",            reduce_leader,              ordered_hierarchy,        stage},
-    {reduce,          "lanes",             reduce_lanes,               ordered_hierarchy,        window,    8},
+    {reduce,          "lanes",             reduce_lanes,               balanced_hierarchy,       window,    8},
 
     {allreduce,       "flat",              allreduce_flat,             hundreds_of_ranks,        piece},
     {allreduce,       "multiplying",       allreduce_multiplying,      0,                        piece,     4},
@@ -70,7 +71,7 @@ constexpr Entry entries[] = {
     {allreduce,       "circulant",         allreduce_circulant,        commutative,              window,    2},
     {allreduce,       "lr",                allreduce_lr,               commutative,              automatic},
     {allreduce,       "leader",            allreduce_leader,           ordered_hierarchy,        stage},
-    {allreduce,       "lanes",             allreduce_lanes,            ordered_hierarchy,        window,    8},
+    {allreduce,       "lanes",             allreduce_lanes,            balanced_hierarchy,       window,    8},
 
     {reduce_scatters, "flat",              reduce_scatter_flat,        hundreds_of_ranks,        piece},
     {reduce_scatters, "multiplying",       reduce_scatter_multiplying, 0,                        piece,     4},
@@ -99,6 +100,7 @@ unsigned unmet_needs(const Team& team, const Call& call) {
     unsigned unmet = 0;
     if (!call.reduction.commutes()) unmet |= commutative | (team.groups().in_rank_order() ? 0U : groups_in_order);
     if (!team.has_hierarchy()) unmet |= hierarchy;
+    if (team.on_one_node() && 2 * team.groups().largest() > 3 * team.groups().smallest()) unmet |= similar_groups;
     if (team.size() > 256) unmet |= hundreds_of_ranks;
     if (team.size() > 4000) unmet |= thousands_of_ranks;
     if (call.bytes * team.size() > staging_limit) unmet |= short_blocks;
@@ -111,7 +113,8 @@ const char* explain(unsigned unmet) {
                                          "the operation does not commute and the groups are not in rank order",
                                          "there are more than 256 ranks",
                                          "there are more than 4000 ranks",
-                                         "the blocks exceed 4 MiB in all"};
+                                         "the blocks exceed 4 MiB in all",
+                                         "the groups within the node differ too much in size"};
     return obstacles[std::countr_zero(unmet)];
 }
 

@@ -17,6 +17,7 @@ enum Need : unsigned {
     hundreds_of_ranks = 1 << 3,
     thousands_of_ranks = 1 << 4,
     short_blocks = 1 << 5,
+    similar_groups = 1 << 6, // within a node, where a flat algorithm can divide the work evenly instead
 };
 
 // The needs that a call on a team does not meet.
