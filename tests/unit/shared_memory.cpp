@@ -1,0 +1,177 @@
+// Whatever the system refuses, calls succeed quietly by a slower path, and the fast one returns when it can.
+#include "support/placements.h"
+#include "support/trial.h"
+
+using namespace unit;
+
+namespace {
+
+// How many of the host's messages something takes.
+int64_t messages_for(Machine& machine, const std::function<void()>& action) {
+    const auto sent = [&] { return machine.sum([](Process& process) { return process.messages.load(); }); };
+    const int64_t before = sent();
+    action();
+    return sent() - before;
+}
+
+constexpr size_t long_block = 300; // in KiB, and worth a direct copy
+
+// Repeats a call until the advisor has had peers copy from each other.
+void run_until(Trial& trial, const std::function<bool()>& done) {
+    for (int runs = 0; !done(); ++runs) {
+        REQUIRE(runs < 100, "no direct copy was tried");
+        trial.run();
+    }
+}
+
+} // namespace
+
+TEST(shared_memory, serves_every_form_once_in_use) {
+    for (const Form form : {Form::blocking, Form::nonblocking, Form::persistent}) {
+        Machine machine(3);
+        Communicator communicator(machine, {one_node(3)});
+        for (const simx_collective collective :
+             {simx_allreduce, simx_bcast, simx_allgather, simx_alltoall, simx_barrier}) {
+            Trial trial(communicator, {collective, 1000}, form);
+            trial.run(8);
+            REQUIRE_THAT(messages_for(machine, [&] { trial.run(); }), ==, 0);
+        }
+    }
+}
+
+TEST(shared_memory, is_not_set_up_for_one_call_or_between_nodes) {
+    Machine machine(4);
+    Communicator brief(machine, {one_node(4)}), distant(machine, {spread(Spread::node_each, 4)});
+    run(brief, {simx_allreduce});
+    run(distant, {simx_allreduce}, Form::persistent, 8);
+    REQUIRE_THAT(machine.sum([](Process& process) { return process.mappings.load(); }), ==, 0);
+}
+
+TEST(shared_memory, any_limit_holds) {
+    for (const size_t limit : {size_t{0}, 4 * KiB, 24 * KiB, 100 * KiB, 300 * KiB}) {
+        Machine machine(3, {.pool_limit = limit}); // the host refuses to reserve beyond it
+        Communicator communicator(machine, {one_node(3)});
+        for (const size_t bytes : {size_t{100}, 3 * KiB, 70 * KiB}) run_every_collective(communicator, bytes);
+        if (limit == 0) REQUIRE_THAT(machine.total(SIMX_SHARED_MESSAGES), ==, 0);
+        if (limit >= 100 * KiB) REQUIRE_THAT(machine.total(SIMX_SHARED_MESSAGES), >, 0);
+    }
+}
+
+TEST(shared_memory, channels_return_after_the_pool_was_used_up) {
+    Machine machine(2, {.pool_limit = 256 * KiB});
+    Communicator communicator(machine, {one_node(2)});
+    std::deque<Trial> requests;
+    do {
+        REQUIRE(requests.size() < 1000, "the pool never ran out");
+        requests.emplace_back(communicator, Spec{simx_allreduce}, Form::persistent).run();
+    } while (messages_for(machine, [&] { requests.back().run(); }) == 0);
+
+    while (requests.size() > 1) requests.pop_front();
+    Trial fresh(communicator, {simx_allreduce}, Form::persistent), &starved = requests.back();
+    fresh.run();
+    REQUIRE_THAT(messages_for(machine, [&] { fresh.run(); }), ==, 0);
+    starved.run(1100);
+    REQUIRE_THAT(messages_for(machine, [&] { starved.run(); }), ==, 0);
+}
+
+TEST(shared_memory, long_messages_return_to_the_pool_with_its_pages) {
+    Machine machine(3);
+    Communicator communicator(machine, {one_node(3)});
+    for (int call = 0; call < 8; ++call) run(communicator, {simx_bcast});
+    Trial trial(communicator, {simx_bcast, 256, KiB});
+    const auto run_root_first = [&] {
+        trial.fill();
+        trial.start(0);
+        for (int step = 0; step < 50; ++step) machine.step(machine[0]);
+        trial.start(1);
+        trial.start(2);
+        communicator.settle([](int) { return false; }, [&] { return trial.finished(); });
+        trial.verify();
+    };
+    machine[0].may_reserve = false;
+    REQUIRE_THAT(messages_for(machine, run_root_first), >, 0);
+    machine[0].may_reserve = true;
+    REQUIRE_THAT(messages_for(machine, run_root_first), ==, 0);
+}
+
+TEST(shared_memory, is_reused_by_later_communicators) {
+    Machine machine(3, {.pool_limit = MiB});
+    for (int made = 0; made < 150; ++made) {
+        Communicator communicator(machine, {one_node(3)});
+        Trial trial(communicator, {simx_allgather, dice.pick<size_t>({1, 200, 1000})}, Form::persistent);
+        trial.run();
+        REQUIRE_THAT(messages_for(machine, [&] { trial.run(); }), ==, 0);
+    }
+    REQUIRE_THAT(machine.most([](Process& process) { return process.mappings.load(); }), ==, 3);
+}
+
+TEST(shared_memory, one_rank_is_refused) {
+    for (const auto permission : {&Process::may_create, &Process::may_reserve, &Process::may_attach}) {
+        Machine machine(4);
+        const int outcast = dice.below(4);
+        machine[outcast].*permission = false;
+        Communicator communicator(machine, {one_node(4)});
+        run_every_collective(communicator, 40 * KiB, Form::persistent);
+        for (const size_t bytes : {8 * KiB, size_t{8}}) run_every_collective(communicator, bytes);
+        for (int rank = 0; rank < 4; ++rank) {
+            REQUIRE_THAT(machine[rank].counter(SIMX_SHARED_MESSAGES) == 0, ==, rank == outcast);
+            REQUIRE_THAT(machine[rank].said, ==, "");
+        }
+    }
+}
+
+// Reading, writing or both are refused on one rank, from the start or once they are in use.
+TESTS(shared_memory, direct_copies_are_refused, 6) {
+    const bool later = index >= 3, reading = index % 3 != 0, writing = index % 3 != 1;
+    Machine machine(2);
+    Communicator communicator(machine, {one_node(2)});
+    Trial bcast(communicator, {simx_bcast, long_block, KiB}), alltoall(communicator, {simx_alltoall, long_block, KiB});
+    Process& refused = machine[reading ? 1 : 0];
+    if (later) run_until(bcast, [&] { return machine[1].reads > 20 && machine[0].writes > 20; });
+    refused.may_read = !reading;
+    refused.may_write = !writing;
+    run_until(bcast, [&] { return refused.refusals > 0; });
+    for (int round = 0; round < 15; ++round) {
+        bcast.run();
+        alltoall.run();
+    }
+    REQUIRE_THAT(refused.refusals.load(), <=, 2);
+    REQUIRE_THAT(machine[0].said + machine[1].said, ==, "");
+}
+
+TEST(shared_memory, direct_copies_are_dropped_where_they_are_slow) {
+    Machine machine(2);
+    machine.direct_nanoseconds = 1'000'000;
+    Communicator communicator(machine, {one_node(2)});
+    Trial trial(communicator, {simx_bcast, long_block, KiB}, Form::persistent);
+    run_until(trial, [&] { return machine[1].reads > 0; });
+    trial.run(20);
+    const int tried = machine[1].reads;
+    trial.run(20);
+    REQUIRE_THAT(machine[1].reads.load(), ==, tried);
+}
+
+TEST(shared_memory, few_read_one_process_at_once) {
+    Machine machine(10);
+    Communicator communicator(machine, {one_node(10)});
+    Trial trial(communicator, {simx_scatter, long_block, KiB}, Form::persistent);
+    run_until(trial, [&] { return machine.sum([](Process& process) { return process.reads.load(); }) > 100; });
+    REQUIRE_THAT(machine[0].most_readers, <=, 4);
+}
+
+// A device's address is one that the processor cannot reach, so touching it ends the test.
+TEST(shared_memory, device_memory_is_staged) {
+    Machine machine(3);
+    Communicator communicator(machine, {one_node(3)});
+    Trial eager_to_copy(communicator, {simx_alltoall, long_block, KiB});
+    run_until(eager_to_copy, [&] { return machine[1].reads > 20; });
+    for (const simx_collective collective : all_collectives()) {
+        for (const size_t bytes : {size_t{8}, 2 * KiB, long_block * KiB}) {
+            Spec spec = random_spec(communicator, collective, bytes);
+            spec.kinds = {Datatype::device};
+            spec.skewed = false;
+            if (!reduces(collective)) spec.kinds.push_back(Datatype::dense);
+            run(communicator, spec);
+        }
+    }
+}
