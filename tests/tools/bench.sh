@@ -16,6 +16,7 @@ launch() {
 stock() { launch "$1" --mca coll ^simx "$bench" "${@:2}"; }
 faulty() { launch 3 --mca coll ^simx "$build/tests/tools/faulty-bench" "$@"; }
 simx() { launch 2 --mca mca_base_component_path "$build/.libs:SYSTEM_DEFAULT" --mca coll simx,basic "$bench" "$@"; }
+with_report() { OMPI_MCA_coll_simx_report=1 "$@" 2>&1; }
 
 fail() {
     echo "FAIL at line ${BASH_LINENO[-2]}: $1"
@@ -79,6 +80,12 @@ has ",allreduce,,lr,2,4096,$timed,$"
 has ',allreduce,user_ordered,lr,2,4096,,does not apply$'
 succeeds simx --csv --algorithm ompi_pipeline --segment-size 1k,2k --sizes 8k
 has_lines 2 ",bcast,,ompi_pipeline segment=(1024|2048),2,8192,$timed,$"
+succeeds simx --csv --collectives bcast --algorithm flat,knomial --radix 2,4 --sizes 8k
+has_lines 2 ',bcast,,knomial radix=[24],'
+has_lines 1 ',bcast,,flat'
+has ',bcast,,flat,'
+succeeds with_report simx --collectives allreduce --algorithm tree --sizes 4k
+has '^allreduce +tree +[0-9]+ +4KiB .* forced$'
 is_refused "'quick' is not one of .*lr" simx --collectives allreduce --algorithm quick
 
 echo "comparing"

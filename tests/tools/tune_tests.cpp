@@ -133,6 +133,10 @@ START_TEST(the_budget_ends_the_search) {
     ck_assert(!findings.complete);
     ck_assert_uint_eq(findings.rules.size(), 1);
     ck_assert(findings.rules[0].most_bytes == 12);
+
+    timer.timings_left = 8; // in the middle of the first comparison
+    ck_assert(search(sized(), timer).rules.empty());
+    ck_assert_int_eq(timer.timings_left, 0);
 }
 END_TEST
 

@@ -118,6 +118,14 @@ class Planner {
         return names;
     }
 
+    // Otherwise the same call would be timed under several names.
+    void drop_unused_options(Cell& cell) const {
+        auto& [algorithm, segment_size, radix] = cell.choice;
+        if (!algorithm || algorithm == "auto") return;
+        if (!controls_->has_option(*cell.collective, *algorithm, "segment_size")) segment_size.reset();
+        if (!controls_->has_option(*cell.collective, *algorithm, "radix")) radix.reset();
+    }
+
     void add_cells(const Collective& collective, const Selection& selection) {
         std::vector<Cell> cells{{&collective, 0}};
         vary(cells, selection.forms, [](Cell& cell, Form form) { cell.form = form; });
@@ -134,6 +142,7 @@ class Planner {
         for (Cell& cell : cells) {
             match_type_and_operation(cell, selection);
             cell = cell.normalized();
+            drop_unused_options(cell);
             if (cell.is_legal() && (!controls_ || controls_->can_force(cell)))
                 add(std::string(collective.name), cell.variant(), cell.bytes, cell.choice.description(), cell);
         }

@@ -18,7 +18,7 @@ struct Options : Request {
 
 constexpr Option<Options> all_options[]{
     {"output", "FILE", "the rules file to write", [](Options& o, Text path) { o.output = path; }},
-    {"budget", "SECONDS", "the time to spend at most (90)",
+    {"budget", "SECONDS", "the time to spend at most (100)",
      [](Options& o, Text text) { o.budget = parse_seconds(text); }},
     {"collectives", "LIST", "collectives by name, with commas between them (all)",
      [](Options& o, Text list) {

@@ -41,7 +41,7 @@ class Search {
 
     Findings for_all_sizes() {
         const Choice winner = confirmed(fastest(problem_.sizes).choice, problem_.sizes);
-        if (!winner.forces_anything()) return {{}, complete_};
+        if (!winner.forces_anything()) return {{}, has_time()};
         return {{{winner, {last_win_}}}, complete_};
     }
 
@@ -55,7 +55,7 @@ class Search {
             previous = winners_[bytes] = confirmed(stays ? previous : best.choice, {bytes});
         }
         find_crossovers();
-        return {rules(), complete_};
+        return {rules(), has_time()};
     }
 
   private:
@@ -96,7 +96,7 @@ class Search {
     Choice confirmed(const Choice& choice, const Sizes& sizes) {
         bool wins = false;
         for (const size_t bytes : sizes) {
-            const auto times = choice.forces_anything() && has_time() ? compare(choice, bytes, timer_) : std::nullopt;
+            const auto times = choice.forces_anything() ? compare(choice, bytes, timer_) : std::nullopt;
             if (!times || times->chosen > margin * times->built_in) return {};
             if (!times->always_faster || !times->is_gain()) continue;
             wins = true;
@@ -161,6 +161,7 @@ bool Comparison::is_gain() const {
 std::optional<Comparison> compare(const Choice& choice, size_t bytes, Timer& timer) {
     std::vector<double> built_in, chosen;
     for (int round = 0; round < rounds; ++round) {
+        if (timer.is_out_of_time()) return std::nullopt;
         const auto usual = timer.time({}, bytes), other = timer.time(choice, bytes);
         if (!usual || !other) return std::nullopt;
         built_in.push_back(*usual);
@@ -174,8 +175,8 @@ std::vector<Verdict> measure_afresh(Findings& findings, Timer& timer) {
     std::vector<Verdict> verdicts;
     for (const Rule& rule : std::exchange(findings.rules, {})) {
         const auto times = compare(rule.choice, rule.typical_bytes(), timer);
-        if (times) verdicts.push_back({rule, *times});
-        if (times && times->is_gain()) findings.rules.push_back(rule);
+        verdicts.push_back({rule, times});
+        if (!times || times->is_gain()) findings.rules.push_back(rule);
     }
     return verdicts;
 }

@@ -59,12 +59,13 @@ struct Comparison {
     bool is_gain() const;
 };
 
-// Times both in turns, so that a machine's drift hits them alike. Nothing if the choice does not apply.
+// Times both in turns, so that a machine's drift hits them alike. Nothing if the choice does not apply or time runs
+// out.
 std::optional<Comparison> compare(const Choice& choice, size_t bytes, Timer& timer);
 
 struct Verdict {
     Rule rule;
-    Comparison times;
+    std::optional<Comparison> times; // nothing if time ran out; the rule then stays
 };
 
 // Compares each rule once more, and drops those that no longer gain: noise can last through a whole comparison.

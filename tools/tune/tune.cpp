@@ -17,7 +17,8 @@ namespace {
 
 using namespace bench;
 
-constexpr double search_share = 0.95; // of the budget; a search may overrun by one comparison
+constexpr double search_share =
+    0.95; // of the budget; the rest is in case the last measurement takes longer than expected
 constexpr double longest_timing = 0.05;
 constexpr size_t largest_buffer = 64 << 20;
 
@@ -54,11 +55,12 @@ class Trial final : public Timer {
     }
 
     void run(double seconds) {
-        // A timing takes about twice its share, with its buffers and its warm-up.
-        seconds_per_timing_ = std::min(longest_timing, seconds / 2 / expected_timings(problem));
-        deadline_ = clock_.seconds() + seconds;
+        // Most of the time goes on the longest sizes, where even the fewest calls exceed a timing's share.
+        seconds_per_timing_ = std::min(longest_timing, seconds / 4 / expected_timings(problem));
+        allow(seconds);
         findings = search(problem, *this);
     }
+    void allow(double seconds) { deadline_ = clock_.seconds() + seconds; }
 
     std::optional<double> time(const Choice& choice, size_t bytes) override {
         const Stopwatch whole;
@@ -129,16 +131,23 @@ void print_row(std::string_view collective, const std::string& size, const std::
     print_once(row.str());
 }
 
-void measure_all_afresh(std::vector<Trial>& trials) {
+void print_verdict(std::string_view collective, const Verdict& verdict) {
+    const std::string size = format_size(verdict.rule.typical_bytes()), choice = verdict.rule.choice.description();
+    if (!verdict.times) return print_row(collective, size, "-", "-", "-", choice + " (time ran out)");
+    const Comparison& times = *verdict.times;
+    print_row(collective, size, format_fixed(times.built_in * 1e6, 2), format_fixed(times.chosen * 1e6, 2),
+              format_fixed(times.built_in / times.chosen, 2) + 'x', choice + (times.is_gain() ? "" : " (dropped)"));
+}
+
+void measure_all_afresh(std::vector<Trial>& trials, double seconds) {
     if (std::ranges::all_of(trials, [](const Trial& trial) { return trial.findings.rules.empty(); }))
         return print_once("Nothing beat the built-in rules beyond the noise, so tuned and default are the same.");
     print_once("Measured afresh, in microseconds:");
     print_row("collective", "size", "default", "tuned", "speed-up", "rule");
+    for (Trial& trial : trials) trial.allow(seconds);
     for (Trial& trial : trials)
-        for (const auto& [rule, times] : measure_afresh(trial.findings, trial))
-            print_row(trial.collective.name, format_size(rule.typical_bytes()), format_fixed(times.built_in * 1e6, 2),
-                      format_fixed(times.chosen * 1e6, 2), format_fixed(times.built_in / times.chosen, 2) + 'x',
-                      rule.choice.description() + (times.is_gain() ? "" : " (dropped)"));
+        for (const Verdict& verdict : measure_afresh(trial.findings, trial))
+            print_verdict(trial.collective.name, verdict);
 }
 
 } // namespace
@@ -163,7 +172,7 @@ void tune(const Request& request) {
 
     print_once("Tuning " + allocation.description() + " for up to " + format_fixed(request.budget, 0) + " s");
     search_all(trials, search_share * request.budget - world_maximum(clock.seconds()));
-    measure_all_afresh(trials);
+    measure_all_afresh(trials, request.budget - clock.seconds());
     std::string text = file_head(allocation);
     for (const Trial& trial : trials) text += file_section(trial.collective.name, trial.findings, allocation);
     on_first_rank([&] { replace_file(request.output, text); });

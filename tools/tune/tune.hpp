@@ -8,7 +8,7 @@ namespace simx::tune {
 
 struct Request {
     std::string output;
-    double budget = 90; // seconds
+    double budget = 100; // seconds
     std::vector<std::string> collectives;
 };
 
