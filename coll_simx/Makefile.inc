@@ -46,6 +46,7 @@ core_sources = \
 	coll_simx/algorithms/parts/padded.h \
 	coll_simx/algorithms/parts/trees.cpp \
 	coll_simx/algorithms/parts/trees.h \
+	coll_simx/algorithms/parts/window.h \
 	coll_simx/algorithms/reduce/flat.cpp \
 	coll_simx/algorithms/reduce/hierarchy.cpp \
 	coll_simx/algorithms/reduce/knomial.cpp \

@@ -27,7 +27,10 @@ class Blocks {
         return blocks;
     }
 
-    Data operator[](int block) const { return consecutive() ? run(block, 1) : placed(block); }
+    Data operator[](int block) const {
+        if (!consecutive()) return placed(block);
+        return offsets_ || longer_ ? run(block, 1) : whole_[{block * step_, step_}];
+    }
     // Whether the blocks follow one another in one stream, which the functions below need.
     bool consecutive() const { return placed_ == nullptr; }
 

@@ -28,7 +28,7 @@ void copy_long_runs(std::byte* to, ptrdiff_t to_stride, const std::byte* from, p
 
 } // namespace
 
-void copy_between_gaps(const Data& to, const Data& from) {
+void copy_between_gaps(Data to, Data from) {
     alignas(64) std::byte staging[16 * KiB];
     for (const Range range : Segments(to.size(), sizeof staging)) {
         from[range].pack(staging);

@@ -21,7 +21,8 @@ struct Range {
     size_t offset, size;
 };
 
-// A range of the packed form of some elements. It does not own them.
+// A range of the packed form of some elements. It does not own them. Functions that short calls pass by take it by
+// value, so that it can stay in registers on the way.
 class Data {
   public:
     Data() = default;
@@ -82,7 +83,7 @@ class Data {
     uintptr_t offset_ = 0;
 };
 
-void copy_between_gaps(const Data& to, const Data& from);
+void copy_between_gaps(Data to, Data from);
 
 // Copies as many bytes as both have. The two are disjoint, or the same.
 inline void copy(const Data& to, const Data& from) {

@@ -35,10 +35,16 @@ class Elements {
     uintptr_t base_;
 };
 
+// Whether a user's function can take elements at `base`. Those in a slot are aligned to only 8 bytes.
+bool is_aligned(uintptr_t base, const simx_type& type) {
+    return (base & ((type.extent & -type.extent) - 1) % alignof(std::max_align_t)) == 0;
+}
+
 // The base of the elements in `data`, if they lie in host memory in the layout of `type`.
 std::optional<void*> laid_out(const Data& data, const simx_type& type) {
     const auto address = reinterpret_cast<uintptr_t>(data.address());
-    if (data.contiguous() && type.layout == SIMX_DENSE) return reinterpret_cast<void*>(address - type.true_lb);
+    if (data.contiguous() && is_aligned(address - type.true_lb, type) && type.layout == SIMX_DENSE)
+        return reinterpret_cast<void*>(address - type.true_lb);
     if (!data.contiguous() && !data.gaps()->on_device)
         return reinterpret_cast<void*>(address + data.offset() / type.size * type.extent);
     return std::nullopt;
@@ -46,7 +52,7 @@ std::optional<void*> laid_out(const Data& data, const simx_type& type) {
 
 } // namespace
 
-void Reduction::combine_packed(const Data& out, const Data& left, const Data& right) const {
+void Reduction::combine_packed(Data out, Data left, Data right) const {
     alignas(64) std::byte staging[2][8 * KiB];
     const auto packed = [](const Data& data, std::byte* room) {
         if (data.contiguous()) return data.address();
@@ -61,10 +67,15 @@ void Reduction::combine_packed(const Data& out, const Data& left, const Data& ri
     }
 }
 
-void Reduction::combine_in_host(const Data& out, const Data& left, const Data& right,
-                                std::pmr::memory_resource& memory) const {
+void Reduction::combine_in_host(Data out, Data left, Data right, std::pmr::memory_resource& memory) const {
     // The host overwrites its right operand. That can be `out` itself only if there are no gaps to protect.
     const bool in_out = type_->layout == SIMX_DENSE && out.contiguous() && !out.starts_with(left);
+    if (in_out && left.contiguous() && out.size() <= 32 * KiB) {
+        if (const std::optional<void*> operand = laid_out(left, *type_)) {
+            copy(out, right);
+            return simx_host_apply(op_->handle, type_, *operand, out.address() - type_->true_lb, out.size() / unit());
+        }
+    }
     const size_t footprint = std::max<size_t>(unit(), std::abs(type_->extent));
     const size_t step = out.size() == unit() ? 1 : std::clamp(32 * KiB / footprint, size_t{1}, out.size() / unit());
 

@@ -34,8 +34,8 @@ class Reduction {
     }
 
   private:
-    void combine_packed(const Data& out, const Data& left, const Data& right) const;
-    void combine_in_host(const Data& out, const Data& left, const Data& right, std::pmr::memory_resource&) const;
+    void combine_packed(Data out, Data left, Data right) const;
+    void combine_in_host(Data out, Data left, Data right, std::pmr::memory_resource&) const;
 
     Kernel kernel_ = nullptr;
     const simx_op* op_ = nullptr;

@@ -28,30 +28,30 @@ class Counters {
 // The counters of all sequences, past and present.
 class Tally {
   public:
-    using Entry = std::list<Counters>::iterator;
+    using Entry = std::list<const Counters*>::iterator;
 
     explicit Tally(const bool& threads) : lock_(threads) {}
 
-    Entry open() {
+    Entry open(const Counters& counters) {
         const auto held = lock_.hold();
-        return open_.emplace(open_.end());
+        return open_.insert(open_.end(), &counters);
     }
     void close(Entry entry) {
         const auto held = lock_.hold();
         for (int counter = 0; counter < SIMX_COUNTER_COUNT; ++counter)
-            closed_.add(simx_counter(counter), (*entry)[simx_counter(counter)]);
+            closed_.add(simx_counter(counter), (**entry)[simx_counter(counter)]);
         open_.erase(entry);
     }
     uint64_t total(simx_counter counter) {
         const auto held = lock_.hold();
         uint64_t sum = closed_[counter];
-        for (const Counters& counters : open_) sum += counters[counter];
+        for (const Counters* counters : open_) sum += (*counters)[counter];
         return sum;
     }
 
   private:
     OptionalLock lock_;
-    std::list<Counters> open_;
+    std::list<const Counters*> open_;
     Counters closed_;
 };
 

@@ -5,10 +5,13 @@
 
 namespace simx {
 
-// Counts a receive, and returns whether its whole message is at the front of the channel.
-inline bool begin_receive(Sequence& sequence, Link& link, size_t size) {
+inline void count_receive(Sequence& sequence, size_t size) {
     sequence.counters().add(SIMX_RECEIVES);
     sequence.counters().add(SIMX_BYTES_MOVED, size);
+}
+
+// Whether the next message is at the front of the channel, whole and of the expected size.
+inline bool has_arrived(Sequence& sequence, Link& link, size_t size) {
     Inbox& inbox = link.inbox;
     return inbox.is_open() && link.receives.idle() && size <= fragment_size &&
            sequence.linger([&] { return inbox.has_fragment(); }) && inbox.holds_message_of(size);
@@ -19,7 +22,8 @@ class Parcel;
 Task receive_in_turn(Sequence& sequence, Link& link, Data data, Parcel* parcel);
 
 inline Task receive(Sequence& sequence, Link& link, const Data& data) {
-    if (!begin_receive(sequence, link, data.size())) return receive_in_turn(sequence, link, data, nullptr);
+    count_receive(sequence, data.size());
+    if (!has_arrived(sequence, link, data.size())) return receive_in_turn(sequence, link, data, nullptr);
     link.inbox.take(data);
     return {};
 }
@@ -35,7 +39,8 @@ class Parcel {
     void receive(Sequence& sequence, Link& link, size_t size) {
         give_back();
         size_ = size;
-        if (!begin_receive(sequence, link, size))
+        count_receive(sequence, size);
+        if (!has_arrived(sequence, link, size))
             arrival_ = receive_in_turn(sequence, link, {}, this);
         else if (!borrow(link.inbox))
             link.inbox.take(make_room(sequence));

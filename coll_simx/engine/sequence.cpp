@@ -7,13 +7,13 @@ Sequence::Sequence(Process& process, simx_network* network, int peers, int first
       process_(process),
       network_(network),
       links_(peers),
-      counters_(process.tally.open()),
+      tallied_(process.tally.open(counters_)),
       first_tag_(first_tag),
-      lingering_(form == Form::blocking ? 64 : 8),
+      lingering_(form == Form::blocking ? 64 : 24),
       form_(form) {}
 
 Sequence::~Sequence() {
-    process_.tally.close(counters_);
+    process_.tally.close(tallied_);
 }
 
 bool Sequence::poll_watched() {

@@ -30,7 +30,7 @@ class Sequence : public Executor {
     Process& process() const { return process_; }
     simx_network* network() const { return network_; }
     Form form() const { return form_; }
-    Counters& counters() const { return *counters_; }
+    Counters& counters() { return counters_; }
     int tag(int own_tag) const { return first_tag_ + own_tag; }
 
     Link& link(int peer) { return links_[peer] ? *links_[peer] : add_link(peer); }
@@ -69,7 +69,8 @@ class Sequence : public Executor {
     Process& process_;
     simx_network* network_;
     std::vector<std::unique_ptr<Link>> links_;
-    Tally::Entry counters_;
+    Counters counters_;
+    Tally::Entry tallied_;
     int first_tag_, lingering_;
     Form form_;
     int noted_ = SIMX_SUCCESS;

@@ -3,6 +3,11 @@
 
 #include "engine/executor.h"
 
+// Calling costs a short collective more than its work does. So a function on its way takes in all that it calls, except
+// what only long or late calls reach.
+#define SIMX_SHORT_PATH [[gnu::flatten]]
+#define SIMX_LONG_PATH [[gnu::noinline]]
+
 namespace simx {
 
 // Work that has started and may have finished. It starts when its function is called, so two tasks run side by side
@@ -68,7 +73,10 @@ class [[nodiscard]] Task {
 class Tasks {
   public:
     Tasks() = default;
-    Tasks(const Tasks&) = delete;
+    Tasks(Tasks&& other) noexcept
+        : oldest_(std::exchange(other.oldest_, nullptr)),
+          newest_(other.newest_),
+          count_(std::exchange(other.count_, 0)) {}
     ~Tasks() {
         while (oldest_) retire();
     }
@@ -93,7 +101,16 @@ class Tasks {
     Until<AtMost> at_most(int limit) { return Until<AtMost>({this, limit}); }
     Until<AtMost> operator co_await() { return at_most(0); }
 
+    bool empty() const { return !oldest_; }
+    // Hands all of them over as one task. A function that ends with this need not be a coroutine.
+    Task join(Executor& executor) {
+        if (count_ > 1) return await_all(executor, std::move(*this));
+        count_ = 0;
+        return Task(std::exchange(oldest_, nullptr));
+    }
+
   private:
+    SIMX_LONG_PATH static Task await_all(Executor& /*executor*/, Tasks tasks) { co_await tasks; }
     void retire() {
         const Task retired(std::exchange(oldest_, oldest_->next));
         --count_;

@@ -2,8 +2,14 @@
 
 namespace simx {
 
-Task Team::multicast_widely(const Ranks& ranks, const Data& data) const {
+Task Team::multicast_widely(Ranks ranks, Data data) const {
     if (data.empty()) return {};
+    if (Outbox::prefers_slots(data.size(), ranks.size())) {
+        Tasks sent;
+        for (int i = 0; i < ranks.size(); ++i)
+            if (ranks[i] != rank_) sent.add(send(ranks[i], data));
+        return sent.join(*this);
+    }
     Array<Link*> links(arena(), ranks.size());
     size_t count = 0;
     for (int i = 0; i < ranks.size(); ++i)

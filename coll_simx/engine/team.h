@@ -76,12 +76,20 @@ class Team {
         return data.empty() ? Task() : simx::receive(*sequence_, link(from), data);
     }
     void receive(int from, size_t size, Parcel& parcel) const { parcel.receive(*sequence_, link(from), size); }
+    // Receiving without a task: once a message has arrived, `use` can read it in shared memory.
+    bool has_arrived(int from, size_t size) const { return simx::has_arrived(*sequence_, link(from), size); }
+    template <class Use>
+    void read(int from, size_t size, Use use) const {
+        count_receive(*sequence_, size);
+        link(from).inbox.read(use);
+    }
     // Messages without data.
     Task signal(int to) const { return simx::send(*sequence_, link(to), {}); }
     Task await_signal(int from) const { return simx::receive(*sequence_, link(from), {}); }
 
     // Sends to each of `ranks` but the own one.
     Task multicast(const Ranks& ranks, const Data& data) const {
+        if (ranks.size() == 1 && ranks[0] != rank_) return send(ranks[0], data);
         if (ranks.size() == 2 && (ranks[0] == rank_ || ranks[1] == rank_)) return send(ranks[ranks[0] == rank_], data);
         return multicast_widely(ranks, data);
     }
@@ -98,7 +106,7 @@ class Team {
         if (!peers_) return shift_ + rank;
         return peers_[starts_ ? starts_[rank] + shift_ % (starts_[rank + 1] - starts_[rank]) : rank];
     }
-    Task multicast_widely(const Ranks& ranks, const Data& data) const;
+    Task multicast_widely(Ranks ranks, Data data) const;
     static Task copy_in_turns(Sequence& sequence, Data to, Data from);
 
     Sequence* sequence_;

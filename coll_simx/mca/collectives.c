@@ -6,7 +6,8 @@
 typedef ompi_datatype_t* datatype;
 #define INLINE static inline __attribute__((always_inline))
 
-INLINE void begin(simx_call* call, simx_module* module, simx_collective collective) {
+/* Like a description, this returns false without memory. */
+INLINE bool begin(simx_call* call, simx_module* module, simx_collective collective) {
     call->collective = collective;
     call->root = 0;
     call->in_place = false;
@@ -14,6 +15,9 @@ INLINE void begin(simx_call* call, simx_module* module, simx_collective collecti
     call->op.handle = NULL;
     call->neighbors = NULL;
     if (OPAL_UNLIKELY(module->inter)) module->network.local = module->network.comm->c_local_comm;
+    if (collective < simx_neighbor_allgather) return true;
+    call->neighbors = module->neighbors ? module->neighbors : simx_read_neighbors(module);
+    return call->neighbors != NULL;
 }
 
 /* Returns false for MPI_IN_PLACE. */
@@ -69,11 +73,6 @@ INLINE role rooted(simx_call* call, const simx_module* module, int root) {
 /* Open MPI itself passes one buffer twice. */
 INLINE const void* input(const void* in, const void* out) {
     return in == out ? MPI_IN_PLACE : in;
-}
-
-INLINE bool with_neighbors(simx_call* call, simx_module* module) {
-    call->neighbors = module->neighbors ? module->neighbors : simx_read_neighbors(module);
-    return call->neighbors != NULL;
 }
 
 /* The parameters of each signature, and the same as arguments. A description returns false without memory. */
@@ -228,29 +227,31 @@ INLINE bool describe_REDUCE_SCATTER(REDUCE_SCATTER_PARAMETERS simx_call* call, s
     X(neighbor_alltoallv, ALLTOALLV)   \
     X(neighbor_alltoallw, NEIGHBOR_ALLTOALLW)
 
-#define DESCRIBE(name, signature)                                                                        \
-    simx_module* const module = (simx_module*)base;                                                      \
-    simx_call call;                                                                                      \
-    (void)comm;                                                                                          \
-    begin(&call, module, simx_##name);                                                                   \
-    if (simx_##name >= simx_neighbor_allgather && !with_neighbors(&call, module)) return MPI_ERR_NO_MEM; \
-    if (!describe_##signature(signature##_ARGUMENTS & call, module)) return MPI_ERR_NO_MEM
+#define DESCRIBE(name, signature, call) \
+    (begin(call, module, simx_##name) && describe_##signature(signature##_ARGUMENTS call, module))
 
-#define DEFINE_FORMS(name, signature)                                                                            \
-    static int blocking_##name(signature##_PARAMETERS ompi_communicator_t* comm, mca_coll_base_module_t* base) { \
-        DESCRIBE(name, signature);                                                                               \
-        return simx_to_mpi_error(simx_run(module->core, &call));                                                 \
-    }                                                                                                            \
-    static int nonblocking_##name(signature##_PARAMETERS ompi_communicator_t* comm, ompi_request_t** request,    \
-                                  mca_coll_base_module_t* base) {                                                \
-        DESCRIBE(name, signature);                                                                               \
-        return simx_begin_nonblocking(module, &call, request);                                                   \
-    }                                                                                                            \
-    static int persistent_##name(signature##_PARAMETERS ompi_communicator_t* comm, ompi_info_t* info,            \
-                                 ompi_request_t** request, mca_coll_base_module_t* base) {                       \
-        (void)info;                                                                                              \
-        DESCRIBE(name, signature);                                                                               \
-        return simx_make_persistent(module, &call, request);                                                     \
+#define WITH_REQUEST(name, signature, make)         \
+    simx_module* const module = (simx_module*)base; \
+    simx_call* const call = simx_new_call();        \
+    (void)comm;                                     \
+    if (!call) return MPI_ERR_NO_MEM;               \
+    return DESCRIBE(name, signature, call) ? make(module, call, request) : simx_drop_call(call)
+
+#define DEFINE_FORMS(name, signature)                                                                                \
+    static int blocking_##name(signature##_PARAMETERS ompi_communicator_t* comm, mca_coll_base_module_t* base) {     \
+        simx_module* const module = (simx_module*)base;                                                              \
+        simx_call call;                                                                                              \
+        (void)comm;                                                                                                  \
+        return DESCRIBE(name, signature, &call) ? simx_to_mpi_error(simx_run(module->core, &call)) : MPI_ERR_NO_MEM; \
+    }                                                                                                                \
+    static int nonblocking_##name(signature##_PARAMETERS ompi_communicator_t* comm, ompi_request_t** request,        \
+                                  mca_coll_base_module_t* base) {                                                    \
+        WITH_REQUEST(name, signature, simx_begin_nonblocking);                                                       \
+    }                                                                                                                \
+    static int persistent_##name(signature##_PARAMETERS ompi_communicator_t* comm, ompi_info_t* info,                \
+                                 ompi_request_t** request, mca_coll_base_module_t* base) {                           \
+        (void)info;                                                                                                  \
+        WITH_REQUEST(name, signature, simx_make_persistent);                                                         \
     }
 SIGNATURES(DEFINE_FORMS)
 

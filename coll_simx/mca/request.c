@@ -192,40 +192,53 @@ static bool keep_arrays(simx_request* request) {
     return true;
 }
 
-static simx_request* make_request(simx_module* module, const simx_call* call, bool persistent) {
+simx_call* simx_new_call(void) {
     simx_request* const request = obtain();
-    if (!request) return NULL;
-    request->module = module;
-    request->call = *call;
-    if ((call->send.shape >= SIMX_COUNTED || call->receive.shape >= SIMX_COUNTED) && !keep_arrays(request)) {
-        recycle(request);
-        return NULL;
-    }
-    hold_handles(request, true);
+    return request ? &request->call : NULL;
+}
 
+static simx_request* request_of(simx_call* call) {
+    return (simx_request*)((char*)call - offsetof(simx_request, call));
+}
+
+int simx_drop_call(simx_call* call) {
+    recycle(request_of(call));
+    return MPI_ERR_NO_MEM;
+}
+
+static bool set_up(simx_request* request, simx_module* module, bool persistent) {
     ompi_request_t* const base = &request->super.super;
+    request->module = module;
     OMPI_REQUEST_INIT(base, persistent);
     base->req_mpi_object.comm = module->network.comm;
     base->req_free = free_request;
     request->super.cb.req_complete_cb = NULL;
     memset(&request->super.data, 0, sizeof request->super.data);
-    return request;
+    return (request->call.send.shape < SIMX_COUNTED && request->call.receive.shape < SIMX_COUNTED) ||
+           keep_arrays(request);
 }
 
-int simx_begin_nonblocking(simx_module* module, const simx_call* call, ompi_request_t** handle) {
-    simx_request* const request = make_request(module, call, false);
-    if (!request) return MPI_ERR_NO_MEM;
+int simx_begin_nonblocking(simx_module* module, simx_call* call, ompi_request_t** handle) {
+    simx_request* const request = request_of(call);
+    if (!set_up(request, module, false)) return simx_drop_call(call);
+    activate(&request->super.super);
+    const int outcome = simx_issue(request->operation, module->core, call);
+    if (outcome == SIMX_SUCCESS) {
+        recycle(request);
+        *handle = &ompi_request_empty;
+        return OMPI_SUCCESS;
+    }
+    hold_handles(request, true); /* the caller holds them until this returns */
     *handle = &request->super.super;
-    activate(*handle);
-    const int outcome = simx_issue(request->operation, module->core, &request->call);
     if (outcome != SIMX_PENDING) complete(*handle, outcome, false);
     return OMPI_SUCCESS;
 }
 
-int simx_make_persistent(simx_module* module, const simx_call* call, ompi_request_t** handle) {
-    simx_request* const request = make_request(module, call, true);
-    if (!request) return MPI_ERR_NO_MEM;
-    const int outcome = simx_prepare(request->operation, module->core, &request->call);
+int simx_make_persistent(simx_module* module, simx_call* call, ompi_request_t** handle) {
+    simx_request* const request = request_of(call);
+    if (!set_up(request, module, true)) return simx_drop_call(call);
+    hold_handles(request, true);
+    const int outcome = simx_prepare(request->operation, module->core, call);
     request->super.super.req_status.MPI_ERROR = MPI_SUCCESS;
     if (outcome == SIMX_SUCCESS)
         *handle = &request->super.super;

@@ -4,9 +4,13 @@
 
 #include "mca/module.h"
 
-/* Both copy the call and its arrays, and keep its handles alive. */
-int simx_begin_nonblocking(simx_module* module, const simx_call* call, ompi_request_t** handle);
-int simx_make_persistent(simx_module* module, const simx_call* call, ompi_request_t** handle);
+/* Room inside a new request to describe its call; null without memory. One of the next three takes it back. */
+simx_call* simx_new_call(void);
+/* Both copy the call's arrays, and keep its handles alive. */
+int simx_begin_nonblocking(simx_module* module, simx_call* call, ompi_request_t** handle);
+int simx_make_persistent(simx_module* module, simx_call* call, ompi_request_t** handle);
+/* For a call whose description ran out of memory. Returns that error. */
+int simx_drop_call(simx_call* call);
 void simx_close_requests(void);
 
 /* How many entries the arrays of a call's buffer have. */

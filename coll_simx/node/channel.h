@@ -3,7 +3,7 @@
 //
 // Every word has one writer at a time. Publishing is a release store of the slot's header, which the reader polls
 // with acquire loads; handing slots back is a release store of `taken`, which the writer loads with acquire, and only
-// when it has run out of slots.
+// when it is running out of slots.
 #pragma once
 
 #include <span>

@@ -2,7 +2,7 @@
 
 namespace simx {
 
-void Inbox::take_by_reference(const Data& room) {
+void Inbox::take_by_reference(Data room) {
     const Reference& reference = slot().reference;
     if (carrier() == Carrier::cell) {
         const Loan loan = locate();

@@ -12,8 +12,6 @@ class Inbox : public ChannelEnd {
         return header_.number == position_ + 1;
     }
 
-    void prefetch() const { __builtin_prefetch(&slot()); }
-
     // The rest is about the fragment that has_fragment() found.
     Carrier carrier() const { return header_.carrier; }
     bool is_last() const { return header_.last; }
@@ -31,6 +29,19 @@ class Inbox : public ChannelEnd {
         else if (const Data filled = room.first(header_.size); !filled.empty())
             filled.unpack(slot().bytes);
         pop();
+    }
+
+    // Shows `use` a fragment in a slot or cell where it lies, and takes it.
+    template <class Use>
+    void read(Use use) {
+        if (carrier() == Carrier::slot) {
+            use(Data(slot().bytes, header_.size));
+            return pop();
+        }
+        const Loan loan = borrow();
+        const Stopwatch stopwatch(loan.reference.advice.timed);
+        use(Data(loan.cell->data(), loan.reference.size));
+        give_back(loan, stopwatch.nanoseconds());
     }
 
     // A fragment that stays in its cell while the reader works on it.
@@ -54,7 +65,7 @@ class Inbox : public ChannelEnd {
         return {cell, reference};
     }
     void pop() { channel_->taken.store(++position_, std::memory_order_release); }
-    void take_by_reference(const Data& room);
+    void take_by_reference(Data room);
     void answer(const Reference& offer, const Data& room);
     void learn(const Reference& reference, uint32_t nanoseconds);
 

@@ -11,14 +11,12 @@ Cell* Outbox::make_channel(Pool& pool) {
 }
 
 bool Outbox::put(std::span<Outbox* const> outboxes, const Data& fragment, size_t total, bool last) {
-    constexpr size_t cheaper_than_a_cell = 2 * KiB;
-    if (fragment.size() > Slot::capacity || fragment.size() * outboxes.size() > cheaper_than_a_cell)
-        return put_in_cell(outboxes, fragment, total, last);
+    if (!prefers_slots(fragment.size(), outboxes.size())) return put_in_cell(outboxes, fragment, total, last);
     for (Outbox* outbox : outboxes) outbox->put(fragment, total, last);
     return true;
 }
 
-bool Outbox::put_in_cell(std::span<Outbox* const> outboxes, const Data& fragment, size_t total, bool last) {
+bool Outbox::put_in_cell(std::span<Outbox* const> outboxes, Data fragment, size_t total, bool last) {
     const Outbox& first = *outboxes.front();
     Pool& pool = *first.pool_;
     const bool sole = outboxes.size() == 1;

@@ -12,7 +12,7 @@ class Outbox : public ChannelEnd {
 
     // Whatever takes a slot needs this to be true first.
     bool has_room() {
-        if (position_ - known_taken_ == Channel::length) known_taken_ = channel_->taken.load(std::memory_order_acquire);
+        if (position_ - known_taken_ == Channel::length) look_at_taken();
         return position_ - known_taken_ < Channel::length;
     }
 
@@ -25,6 +25,10 @@ class Outbox : public ChannelEnd {
         if (!fragment.empty()) fragment.pack(slot().bytes);
         publish(Carrier::slot, last, fragment.size());
         return true;
+    }
+    // Whether a copy for each reader costs less than a cell for all.
+    static bool prefers_slots(size_t size, size_t readers) {
+        return size <= Slot::capacity && size * readers <= 2 * KiB;
     }
     // The same to several readers, who share one copy.
     static bool put(std::span<Outbox* const> outboxes, const Data& fragment, size_t total, bool last);
@@ -45,13 +49,15 @@ class Outbox : public ChannelEnd {
     bool conclude(const Offer& offer, bool last);
 
   private:
-    static bool put_in_cell(std::span<Outbox* const> outboxes, const Data& fragment, size_t total, bool last);
+    static bool put_in_cell(std::span<Outbox* const> outboxes, Data fragment, size_t total, bool last);
     // Relaxed: stale advice is as correct as fresh advice.
     Advice advice(size_t total) const { return channel_->advice[size_class(total)].load(std::memory_order_relaxed); }
     void publish(Carrier carrier, bool last, size_t size = 0) {
         slot().header.store({position_ + 1, uint16_t(size), carrier, last}, std::memory_order_release);
-        ++position_;
+        // Looking early, while this rank would wait for an answer anyway, keeps the miss away from the next send.
+        if (++position_ - known_taken_ == Channel::length - 2) look_at_taken();
     }
+    void look_at_taken() { known_taken_ = channel_->taken.load(std::memory_order_acquire); }
 
     uint32_t known_taken_ = Channel::first_position;
     bool may_write_peer_ = true;

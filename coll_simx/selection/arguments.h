@@ -51,10 +51,11 @@ inline void reduce_scatter(simx_call& given, const simx_group& group, Call& call
 // `offsets` gets what the call needs beyond `given`. Both must outlive it.
 inline Call interpret(simx_call& given, const simx_group& group, Sequence& sequence, Scratch& offsets) {
     using namespace arguments;
-    Call call{.collective = given.collective,
-              .root = given.root,
-              .in_place = given.in_place,
-              .remote_size = group.remote_size};
+    Call call; // NOLINT: member by member, because clearing the whole takes longer than a short call
+    call.collective = given.collective;
+    call.root = given.root;
+    call.in_place = given.in_place;
+    call.remote_size = group.remote_size;
     const int peers = group.remote_size ? group.remote_size : group.size;
     const auto reduction = [&] {
         simx_type& type = (given.send.shape == SIMX_UNUSED ? given.receive : given.send).type;

@@ -11,10 +11,11 @@ struct simx_communicator : Membership {
     // An intercommunicator's local traffic shares its tags with the host's hidden communicator for that group.
     static constexpr int first_persistent_block = 4;
     Dispatcher& dispatcher(Form form) {
-        std::unique_ptr<Dispatcher>& slot = dispatchers[int(form)];
-        if (!slot) [[unlikely]]
-            slot = std::make_unique<Dispatcher>(*this, form, int(form) + (group.remote_size > 0 ? 2 : 0));
-        return *slot;
+        return dispatchers[int(form)] ? *dispatchers[int(form)] : add_dispatcher(form);
+    }
+    SIMX_LONG_PATH Dispatcher& add_dispatcher(Form form) {
+        const int tag_block = int(form) + (group.remote_size > 0 ? 2 : 0);
+        return *(dispatchers[int(form)] = std::make_unique<Dispatcher>(*this, form, tag_block));
     }
 
     std::unique_ptr<Dispatcher> dispatchers[2] = {};
@@ -27,7 +28,7 @@ struct simx_communicator : Membership {
 struct simx_operation final : Job {
     using Job::Job;
 
-    Task begin() noexcept override {
+    SIMX_SHORT_PATH Task begin() noexcept override {
         try {
             if (!persistent || !interpreted)
                 call = interpret(*given, communicator->group, dispatcher->sequence(), offsets);
@@ -102,7 +103,7 @@ void simx_communicator_destroy(simx_communicator* communicator) {
     delete communicator;
 }
 
-int simx_run(simx_communicator* communicator, simx_call* given) try {
+SIMX_SHORT_PATH int simx_run(simx_communicator* communicator, simx_call* given) try {
     Dispatcher& dispatcher = communicator->dispatcher(Form::blocking);
     Sequence& sequence = dispatcher.sequence();
     Scratch offsets;

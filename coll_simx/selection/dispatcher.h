@@ -42,7 +42,7 @@ class Dispatcher {
 
   private:
     // Programs repeat themselves, so each collective remembers its last decision.
-    struct Remembered {
+    struct alignas(64) Remembered {
         size_t key = SIZE_MAX;
         Decision decision;
     };

@@ -3,7 +3,7 @@
 
 namespace simx {
 
-Task allgather_flat(const Team& team, const Call& call) {
+SIMX_SHORT_PATH Task allgather_flat(const Team& team, const Call& call) {
     Tasks transfers;
     transfers.add(team.multicast(team.everyone(), call.in.whole()));
     transfers.add(team.copy(call.out[team.rank()], call.in.whole()));
@@ -11,7 +11,7 @@ Task allgather_flat(const Team& team, const Call& call) {
         const int from = team.ring().behind(step);
         transfers.add(team.receive(from, call.out[from]));
     }
-    co_await transfers;
+    return transfers.join(team);
 }
 
 } // namespace simx

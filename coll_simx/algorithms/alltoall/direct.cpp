@@ -1,54 +1,58 @@
 // Every block goes straight to its rank, to k peers at a time. In place, pairs swap their blocks segment by segment.
 // Cost: (P - 1)(a + mb), with the latencies of a window overlapped.
 #include "algorithms/parts/padded.h"
+#include "algorithms/parts/window.h"
 
 namespace simx {
 namespace {
 
-Task swap_with(const Team& team, int peer, Data block, size_t segment) {
+Task replace_once_sent(const Team& team, int peer, Data piece, Task sent) {
     Parcel parcel;
-    for (const Range range : Segments(block.size(), segment)) {
-        const Task sent = team.send(peer, block[range]);
-        team.receive(peer, range.size, parcel);
-        co_await parcel;
-        co_await sent;
-        copy(block[range], parcel.open());
-        parcel.give_back();
-    }
+    team.receive(peer, piece.size(), parcel);
+    co_await parcel;
+    co_await sent;
+    copy(piece, parcel.open());
+}
+
+Task swap_with(const Team& team, int peer, const Data& block) {
+    const Segments segments(block.size(), team.on_one_node() ? fragment_size : staging_limit / 16);
+    return in_window(team, segments.count(), 1, [&team, peer, block, segments](size_t index) {
+        const Data piece = block[segments[index]];
+        Task sent = team.send(peer, piece);
+        return sent.done() ? team.receive(peer, piece) : replace_once_sent(team, peer, piece, std::move(sent));
+    });
 }
 
 Task swap_in_place(const Team& team, const Call& call, size_t skipped) {
-    const size_t segment = team.on_one_node() ? fragment_size : staging_limit / 16;
-    Tasks swaps;
-    for (int round = 0; round < team.size(); ++round) {
+    return in_window(team, team.size(), 16, [&, skipped](int round) {
         const int peer = team.ring().partner(round);
-        if (peer != team.rank() && call.out[peer].size() > skipped)
-            swaps.add(swap_with(team, peer, call.out[peer], segment));
-        co_await swaps.at_most(15);
-    }
-    co_await swaps;
+        const Data block = call.out[peer];
+        return peer != team.rank() && block.size() > skipped ? swap_with(team, peer, block) : Task();
+    });
 }
 
-Task exchange(const Team& team, const Call& call, size_t skipped) {
+// With the ranks from `first` steps away, up to the radix.
+SIMX_SHORT_PATH Task exchange_batch(const Team& team, const Call& call, size_t skipped, int first) {
     const Ring ring = team.ring();
+    const int end = std::min(first + call.radix, ring.size);
     Tasks transfers;
-    for (int first = 1; first == 1 || first < ring.size; first += call.radix) {
-        const int end = std::min(first + call.radix, ring.size);
-        for (int step = first; step < end; ++step)
-            if (const Data block = call.in[ring.ahead(step)]; block.size() > skipped)
-                transfers.add(team.send(ring.ahead(step), block));
-        if (first == 1) transfers.add(team.copy(call.out[ring.position], call.in[ring.position]));
-        for (int step = first; step < end; ++step)
-            if (const Data block = call.out[ring.behind(step)]; block.size() > skipped)
-                transfers.add(team.receive(ring.behind(step), block));
-        co_await transfers.at_most(end < ring.size ? call.radix : 0);
-    }
+    for (int step = first; step < end; ++step)
+        if (const Data block = call.in[ring.ahead(step)]; block.size() > skipped)
+            transfers.add(team.send(ring.ahead(step), block));
+    if (first == 1) transfers.add(team.copy(call.out[ring.position], call.in[ring.position]));
+    for (int step = first; step < end; ++step)
+        if (const Data block = call.out[ring.behind(step)]; block.size() > skipped)
+            transfers.add(team.receive(ring.behind(step), block));
+    return transfers.join(team);
 }
 
 } // namespace
 
 Task alltoall_longer_than(const Team& team, const Call& call, size_t skipped) {
-    return call.in_place ? swap_in_place(team, call, skipped) : exchange(team, call, skipped);
+    if (call.in_place) return swap_in_place(team, call, skipped);
+    if (team.size() - 1 <= call.radix) return exchange_batch(team, call, skipped, 1);
+    return in_window(team, divide_up(team.size() - 1, call.radix), 2,
+                     [&, skipped](int batch) { return exchange_batch(team, call, skipped, 1 + batch * call.radix); });
 }
 
 Task alltoall_direct(const Team& team, const Call& call) {

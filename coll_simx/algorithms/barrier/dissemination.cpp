@@ -4,17 +4,27 @@
 
 namespace simx {
 
-Task barrier_dissemination(const Team& team, const Call& call) {
+namespace {
+
+SIMX_SHORT_PATH Task signal_round(const Team& team, Circulant::Round round) {
     const Ring ring = team.ring();
-    const Circulant rounds(ring.size, call.radix);
     Tasks signals;
-    for (int r = 0; r < rounds.rounds(); ++r) {
-        const auto [held, reached] = rounds[r];
-        for (int distance = held; distance < reached; distance += held) signals.add(team.signal(ring.behind(distance)));
-        for (int distance = held; distance < reached; distance += held)
-            signals.add(team.await_signal(ring.ahead(distance)));
-        co_await signals;
-    }
+    for (int distance = round.held; distance < round.reached; distance += round.held)
+        signals.add(team.signal(ring.behind(distance)));
+    for (int distance = round.held; distance < round.reached; distance += round.held)
+        signals.add(team.await_signal(ring.ahead(distance)));
+    return signals.join(team);
+}
+
+SIMX_LONG_PATH Task all_rounds(const Team& team, int radix) {
+    const Circulant rounds(team.size(), radix);
+    for (int round = 0; round < rounds.rounds(); ++round) co_await signal_round(team, rounds[round]);
+}
+
+} // namespace
+
+Task barrier_dissemination(const Team& team, const Call& call) {
+    return team.size() <= call.radix ? signal_round(team, {1, team.size()}) : all_rounds(team, call.radix);
 }
 
 } // namespace simx

@@ -4,7 +4,7 @@
 
 namespace simx {
 
-Task bcast_flat(const Team& team, const Call& call) {
+SIMX_SHORT_PATH Task bcast_flat(const Team& team, const Call& call) {
     const Data& data = call.out.whole();
     return team.rank() == call.root ? team.multicast(team.everyone(), data) : team.receive(call.root, data);
 }

@@ -1,26 +1,23 @@
 // Everybody sends to the root. No byte is moved twice, and only the root needs to know the sizes.
 // Cost: (P - 1)(a + mb).
 #include "algorithms/parts/padded.h"
+#include "algorithms/parts/window.h"
 
 namespace simx {
 
-Task gather_longer_than(const Team& team, const Call& call, size_t skipped) {
-    if (team.rank() != call.root) {
-        if (call.in.whole().size() > skipped) co_await team.send(call.root, call.in.whole());
-        co_return;
-    }
-    Tasks transfers;
-    transfers.add(team.copy(call.out[call.root], call.in.whole()));
-    for (int step = 1; step < team.size(); ++step) {
+SIMX_SHORT_PATH Task gather_longer_than(const Team& team, const Call& call, size_t skipped) {
+    const Data& own = call.in.whole();
+    if (team.rank() != call.root) return own.size() > skipped ? team.send(call.root, own) : Task();
+    return in_window(team, team.size(), widest_window, [&, skipped](int step) {
         const int from = team.ring().ahead(step);
-        if (const Data block = call.out[from]; block.size() > skipped) transfers.add(team.receive(from, block));
-        co_await transfers.at_most(widest_window);
-    }
-    co_await transfers;
+        const Data block = call.out[from];
+        if (from == call.root) return team.copy(block, own);
+        return block.size() > skipped ? team.receive(from, block) : Task();
+    });
 }
 
 Task gather_flat(const Team& team, const Call& call) {
-    return team.rank() == call.root ? gather_longer_than(team, call, 0) : team.send(call.root, call.in.whole());
+    return gather_longer_than(team, call, 0);
 }
 
 } // namespace simx

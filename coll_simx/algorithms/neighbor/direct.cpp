@@ -3,7 +3,7 @@
 
 namespace simx {
 
-Task neighbor_direct(const Team& team, const Call& call) {
+SIMX_SHORT_PATH Task neighbor_direct(const Team& team, const Call& call) {
     const simx_neighbors& neighbors = *call.neighbors;
     const bool same_to_all = call.collective == simx_neighbor_allgather || call.collective == simx_neighbor_allgatherv;
     Tasks transfers;
@@ -23,7 +23,7 @@ Task neighbor_direct(const Team& team, const Call& call) {
     for (int i = 0; i < neighbors.source_count; ++i)
         if (const int from = neighbors.sources[i]; from >= 0 && from != team.rank())
             transfers.add(team.receive(from, call.out[i]));
-    co_await transfers;
+    return transfers.join(team);
 }
 
 } // namespace simx

@@ -1,26 +1,23 @@
 // The root sends to everybody. No byte is moved twice, and only the root needs to know the sizes.
 // Cost: (P - 1)(a + mb).
 #include "algorithms/parts/padded.h"
+#include "algorithms/parts/window.h"
 
 namespace simx {
 
-Task scatter_longer_than(const Team& team, const Call& call, size_t skipped) {
-    if (team.rank() != call.root) {
-        if (call.out.whole().size() > skipped) co_await team.receive(call.root, call.out.whole());
-        co_return;
-    }
-    Tasks transfers;
-    for (int step = 1; step < team.size(); ++step) {
-        const int to = team.ring().ahead(step);
-        if (const Data block = call.in[to]; block.size() > skipped) transfers.add(team.send(to, block));
-        co_await transfers.at_most(widest_window);
-    }
-    transfers.add(team.copy(call.out.whole(), call.in[call.root]));
-    co_await transfers;
+SIMX_SHORT_PATH Task scatter_longer_than(const Team& team, const Call& call, size_t skipped) {
+    const Data& own = call.out.whole();
+    if (team.rank() != call.root) return own.size() > skipped ? team.receive(call.root, own) : Task();
+    return in_window(team, team.size(), widest_window, [&, skipped](int step) {
+        const int to = team.ring().ahead(step + 1);
+        const Data block = call.in[to];
+        if (to == call.root) return team.copy(own, block);
+        return block.size() > skipped ? team.send(to, block) : Task();
+    });
 }
 
 Task scatter_flat(const Team& team, const Call& call) {
-    return team.rank() == call.root ? scatter_longer_than(team, call, 0) : team.receive(call.root, call.out.whole());
+    return scatter_longer_than(team, call, 0);
 }
 
 } // namespace simx
