@@ -24,6 +24,7 @@
 
 #define SIMX_COLL_API_VERSION MCA_COLL_BASE_VERSION_2_0_0
 #define SIMX_PMIX_EVERYWHERE OPAL_PMIX_GLOBAL
+#define COMPAT_CONVERTOR_ROUNDS_STRIDES false
 
 static inline bool compat_runtime_is_up(void) {
     return opal_pmix.initialized != NULL && opal_pmix.initialized();
@@ -70,6 +71,8 @@ static inline void compat_copy_with_device(void* to, const void* from, size_t si
 
 #define SIMX_COLL_API_VERSION MCA_COLL_BASE_VERSION_2_4_0
 #define SIMX_PMIX_EVERYWHERE PMIX_GLOBAL
+/* It steps through short runs of a datatype in whole basic elements, whatever their stride in bytes. */
+#define COMPAT_CONVERTOR_ROUNDS_STRIDES true
 
 static inline bool compat_runtime_is_up(void) {
     return PMIx_Initialized();

@@ -4,6 +4,7 @@
 
 #include "mca/module.h"
 #include "ompi/errhandler/errcode-internal.h"
+#include "opal/datatype/opal_datatype_internal.h"
 
 /* Negative tags are for collectives. simx counts down from below those that Open MPI's own code uses. */
 enum { FIRST_TAG = -32768 };
@@ -20,13 +21,46 @@ static ompi_communicator_t* route(const simx_network* network, int* peer) {
     return network->comm;
 }
 
+static size_t basic_size(const ddt_elem_desc_t* runs) {
+    return opal_datatype_basicDatatypes[runs->common.type]->size;
+}
+
+static bool has_odd_stride(const ddt_elem_desc_t* runs) {
+    enum { LONGEST_SHORT_RUN = 8 };
+    return runs->common.type != OPAL_DATATYPE_LOOP && runs->common.type != OPAL_DATATYPE_END_LOOP && runs->count > 1 &&
+           runs->blocklen <= LONGEST_SHORT_RUN && runs->extent % (ptrdiff_t)basic_size(runs) != 0;
+}
+
+/* Where the convertor would misplace data, the PML gets a copy of the datatype that describes those runs as bytes.
+ * Returns null without memory. */
+static ompi_datatype_t* type_for_pml(const simx_type* type) {
+    if (!type) return MPI_BYTE;
+    ompi_datatype_t *const given = type->handle, *safe = given;
+    for (size_t i = 0; COMPAT_CONVERTOR_ROUNDS_STRIDES && i < given->super.opt_desc.used; ++i) {
+        if (!has_odd_stride(&given->super.opt_desc.desc[i].elem)) continue;
+        if (safe == given && ompi_datatype_duplicate(given, &safe) != OMPI_SUCCESS) return NULL;
+        ddt_elem_desc_t* const runs = &safe->super.opt_desc.desc[i].elem;
+        runs->blocklen *= basic_size(runs);
+        runs->common.type = OPAL_DATATYPE_UINT1;
+    }
+    return safe;
+}
+
+/* The PML keeps a datatype for as long as it needs it. */
+static void drop_copy(ompi_datatype_t* used, const simx_type* type) {
+    if (type && used != type->handle) OBJ_RELEASE(used);
+}
+
 int simx_host_send(simx_network* network, int peer, int tag, const void* base, size_t count, const simx_type* type,
                    bool synchronous, simx_message** message) {
     ompi_communicator_t* const comm = route(network, &peer);
+    ompi_datatype_t* const used = type_for_pml(type);
+    if (!used) return SIMX_ERROR_MEMORY;
     ompi_request_t* request = NULL;
     const int error =
-        MCA_PML_CALL(isend(base, count, type ? type->handle : MPI_BYTE, peer, FIRST_TAG - tag,
+        MCA_PML_CALL(isend(base, count, used, peer, FIRST_TAG - tag,
                            synchronous ? MCA_PML_BASE_SEND_SYNCHRONOUS : MCA_PML_BASE_SEND_STANDARD, comm, &request));
+    drop_copy(used, type);
     if (error) return ompi_errcode_get_mpi_code(error);
     *message = request == &ompi_request_empty ? NULL : (simx_message*)request;
     return SIMX_SUCCESS;
@@ -35,9 +69,11 @@ int simx_host_send(simx_network* network, int peer, int tag, const void* base, s
 int simx_host_receive(simx_network* network, int peer, int tag, void* base, size_t count, const simx_type* type,
                       simx_message** message) {
     ompi_communicator_t* const comm = route(network, &peer);
+    ompi_datatype_t* const used = type_for_pml(type);
+    if (!used) return SIMX_ERROR_MEMORY;
     ompi_request_t* request = NULL;
-    const int error =
-        MCA_PML_CALL(irecv(base, count, type ? type->handle : MPI_BYTE, peer, FIRST_TAG - tag, comm, &request));
+    const int error = MCA_PML_CALL(irecv(base, count, used, peer, FIRST_TAG - tag, comm, &request));
+    drop_copy(used, type);
     if (error) return ompi_errcode_get_mpi_code(error);
     *message = (simx_message*)request;
     return SIMX_SUCCESS;

@@ -58,8 +58,7 @@ Placement place(const Signature& fields, Shape shape, size_t slots, Dice& dice) 
     for (size_t step = 0; step < fields.size(); ++step) {
         const size_t i = shape == Shape::reversed ? fields.size() - 1 - step : step;
         result.offsets[i] = result.extent;
-        // Gaps are whole fields: even in MPI_Send, Open MPI 5.0 misplaces a run of fields with any other stride.
-        result.extent += bytes_of(fields[i]) * (shape == Shape::gapped ? dice.between(1, 3) : 1);
+        result.extent += bytes_of(fields[i]) + (shape == Shape::gapped ? dice.pick({0, 1, 4, 8}) : 0);
     }
     if (shape == Shape::padded) result.extent += dice.pick({1, 8, 24});
     return result;
