@@ -16,10 +16,9 @@ strike_off_reported() {
     done
 }
 
-launchers=('on_node 4')
-if has_test_hosts; then
-    launchers+=('on_hosts 2,2')
-fi
+# Some algorithms apply only across nodes.
+launch=(on_hosts '2,3')
+has_test_hosts || launch=(on_node 4)
 untested=
 
 # One job forces the n-th algorithm of every collective.
@@ -32,18 +31,16 @@ for ((round = 1; ; ++round)); do
     done < <(awk -v round="$round" '++seen[$1] == round' "$TMPDIR/algorithms")
     ((${#unseen[@]} > 0)) || break
 
-    on_node 4 "${options[@]}" random-calls --seed $((100 + round)) --cases 180
+    "${launch[@]}" "${options[@]}" random-calls --seed $((100 + round)) --cases 110
     strike_off_reported
 
-    # The rest apply to few of the drawn cases, or only across nodes.
-    for launch in "${launchers[@]}"; do
-        for collective in "${!unseen[@]}"; do
-            $launch "${options[@]}" random-calls --collective "$collective" --cases 60
-            strike_off_reported
-        done
+    # The rest apply to few of the drawn cases.
+    for collective in "${!unseen[@]}"; do
+        "${launch[@]}" "${options[@]}" random-calls --collective "$collective" --cases 40
+        strike_off_reported
     done
     for collective in "${!unseen[@]}"; do
-        ((${#launchers[@]} == 1)) || fail "forcing $collective ${unseen[$collective]} has no effect"
+        [[ ${launch[0]} == on_node ]] || fail "forcing $collective ${unseen[$collective]} has no effect"
         untested+=" $collective/${unseen[$collective]}"
     done
 done

@@ -5,7 +5,8 @@ shopt -s inherit_errexit
 : "${MPIRUN:?}" "${OMPI_INFO:?}" "${SIMX_COMPONENT_DIR:?}" "${top_srcdir:?}" "${top_builddir:?}"
 
 PATH=$(realpath "$top_builddir/tests/mpi"):$PATH
-export OMPI_MCA_mca_base_component_path=$SIMX_COMPONENT_DIR:SYSTEM_DEFAULT
+# Without opal_ in front, Open MPI 5 hands the path to PMIx too, which complains about it.
+export OMPI_MCA_opal_mca_base_component_path=$SIMX_COMPONENT_DIR:SYSTEM_DEFAULT
 export OMPI_MCA_coll=simx,basic
 
 TMPDIR=$(mktemp -d)

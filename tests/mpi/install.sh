@@ -3,7 +3,7 @@
 # shellcheck source=tests/mpi/common.sh
 source "${top_srcdir:?}/tests/mpi/common.sh"
 
-unset OMPI_MCA_mca_base_component_path OMPI_MCA_coll MAKEFLAGS
+unset OMPI_MCA_opal_mca_base_component_path OMPI_MCA_coll MAKEFLAGS
 stage=$TMPDIR/stage
 
 # Prints the folders that configure chooses for a prefix, as arguments for make. That saves a second build.

@@ -14,7 +14,7 @@ with_full_dev_shm() {
 with_full_dev_shm 2 directed-tests shared_memory_is_used
 with_full_dev_shm 3 random-calls --seed 50 --cases 60
 
-calls=(random-calls --seed 51 --cases 100)
-OMPI_MCA_coll_simx_report=1 without_single_copy \
-    on_node 2 "${calls[@]}" : -np 1 unshare --pid --fork --mount-proc "${calls[@]}"
+# shellcheck disable=SC2016
+isolate_last_rank='[ "$OMPI_COMM_WORLD_RANK" != 2 ] || set -- unshare --pid --fork --mount-proc "$@"; exec "$@"'
+without_single_copy on_node 3 --mca coll_simx_report 1 sh -c "$isolate_last_rank" sh random-calls --seed 51 --cases 100
 expect_output "^shared memory: in use on 2 processes; a peer's could not be opened"

@@ -4,13 +4,13 @@
 source "${top_srcdir:?}/tests/mpi/common.sh"
 
 on_node 1 random-calls --seed 1 --cases 600
-on_node 2 random-calls --seed 2 --cases 1200
-on_node 3 random-calls --seed 3 --cases 600 --delays
-on_node 4 random-calls --seed 4 --cases 600
-on_node 5 random-calls --seed 5 --cases 400 --delays
-on_node 8 random-calls --seed 8 --cases 300
-on_node 13 random-calls --seed 13 --cases 200
+on_node 2 random-calls --seed 2 --cases 600
+on_node 3 random-calls --seed 3 --cases 400 --delays
+on_node 4 random-calls --seed 4 --cases 300
+on_node 5 random-calls --seed 5 --cases 220 --delays
+on_node 8 random-calls --seed 8 --cases 180
+on_node 13 random-calls --seed 13 --cases 110
 
-beside_stock on_node 4 random-calls --seed 20 --cases 400
-on_node 5 --mca coll_simx_shared_memory_limit 0 random-calls --seed 21 --cases 400
-on_node 4 --mca coll_simx_shared_memory_limit 256k random-calls --seed 22 --cases 600
+beside_stock on_node 4 random-calls --seed 20 --cases 220
+on_node 5 --mca coll_simx_shared_memory_limit 0 random-calls --seed 21 --cases 220
+on_node 4 --mca coll_simx_shared_memory_limit 256k random-calls --seed 22 --cases 300

@@ -46,7 +46,7 @@ passed=0 failed=0 expected=0
 
 # launch RANKS PROGRAM [ARGUMENT...]
 launch() {
-    local options=(--mca mca_base_component_path "$SIMX_COMPONENT_DIR:SYSTEM_DEFAULT")
+    local options=(--mca opal_mca_base_component_path "$SIMX_COMPONENT_DIR:SYSTEM_DEFAULT")
     case $SELECTION in
     simx) options+=(--mca coll "simx,basic") ;;
     stock) options=(--mca coll ^simx) ;;

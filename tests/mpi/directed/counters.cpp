@@ -121,6 +121,22 @@ TEST(counters, shared_memory_is_not_used) {
     check_transport(false);
 }
 
+// For a pool with room for only a few channels.
+TEST(counters, shared_memory_returns_once_there_is_room) {
+    std::vector<CommunicatorPointer> others(64);
+    for (auto& comm : others) warm_up(*(comm = duplicate_world()));
+    const auto comm = duplicate_world();
+    const auto shares_within = [&](int calls) {
+        const Counter shared("coll_simx_shared_messages");
+        CheckedCall({collective_named("allreduce"), Form::blocking, 1, 64}, *comm).run(calls);
+        const auto own = shared.rise();
+        return total(own) > 0;
+    };
+    EXPECT(!shares_within(warm_calls), "the other communicators have not used up the pool");
+    others.clear();
+    EXPECT(shares_within(3000), "the communicator stays on messages");
+}
+
 // Prints the number for the driver, which compares it between settings.
 TEST(counters, messages_of_a_bcast_root) {
     const auto comm = duplicate_world();

@@ -1,8 +1,11 @@
-// Large elements and large messages.
+// Large elements, large messages and long vectors.
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
+#include <utility>
 
 #include "directed.hpp"
 #include "usage.hpp"
@@ -44,6 +47,50 @@ TEST(large, one_element_larger_than_any_buffer) {
         CheckedCall({collective_named(name), all_forms[seed % all_forms.size()], seed, 0, 1, &operation}, *comm).run();
     }
     for (MPI_Datatype& field : signature) MPI_Type_free(&field);
+}
+
+// A user's operation needs a whole element of scratch, and no rank has room for that. The error handler ends the job.
+void run_out_of_memory(Form form) {
+    constexpr int length = 256 * mebibyte / sizeof(int);
+    const HugeArray<int> memory(length);
+    MPI_Datatype element = committed_run(length, MPI_INT);
+    MPI_Op op;
+    MPI_Op_create([](void*, void*, int*, MPI_Datatype*) { fail("the operation runs without memory"); }, 1, &op);
+
+    rlimit limit{};
+    getrlimit(RLIMIT_AS, &limit);
+    limit.rlim_cur = mapped_bytes() + 128 * mebibyte;
+    EXPECT(setrlimit(RLIMIT_AS, &limit) == 0, "cannot limit the address space");
+    Call("allreduce", form, {{MPI_IN_PLACE}, {memory.values.data(), 1, element}, op, 0, MPI_COMM_WORLD}).run();
+}
+
+TEST(errors, a_call_runs_out_of_memory) {
+    run_out_of_memory(Form::blocking);
+}
+
+TEST(errors, a_request_runs_out_of_memory) {
+    run_out_of_memory(Form::persistent);
+}
+
+// Open MPI 5.0's convertor, and so MPI_Send, misplaces numbers whose stride is no multiple of their size.
+TEST(arguments, strides_that_are_no_multiple_of_the_element) {
+    constexpr int count = 20'000;
+    constexpr unsigned char gap = 0xee;
+    for (const auto& [element, size, stride] :
+         {std::tuple{MPI_C_DOUBLE_COMPLEX, 16, 24}, {MPI_DOUBLE, 8, 9}, {MPI_INT, 4, 6}}) {
+        MPI_Datatype type;
+        MPI_Type_create_hvector(count, 1, stride, element, &type);
+        MPI_Type_commit(&type);
+        Packed expected(size_t{count} * stride, gap);
+        for (size_t i = 0; i < expected.size(); ++i)
+            if (std::cmp_less(i % stride, size)) expected[i] = i % 101;
+        cold_and_warm([&](const Communicator& comm) {
+            Packed data = comm.rank == 0 ? expected : Packed(expected.size(), gap);
+            MPI_Bcast(data.data(), 1, type, 0, comm.handle);
+            EXPECT(data == expected, "bcast misplaces elements at a stride of %d bytes", stride);
+        });
+        MPI_Type_free(&type);
+    }
 }
 
 struct Record {

@@ -31,6 +31,10 @@ long resident_bytes() {
     return status_bytes("VmRSS:");
 }
 
+long mapped_bytes() {
+    return status_bytes("VmSize:");
+}
+
 long open_descriptors() {
     return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {});
 }

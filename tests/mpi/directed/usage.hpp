@@ -9,6 +9,7 @@ namespace mpi_test {
 constexpr long mebibyte = 1 << 20;
 
 long resident_bytes();
+long mapped_bytes();
 long open_descriptors();
 
 // The lines of /proc/self/maps.
