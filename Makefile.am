@@ -21,6 +21,7 @@ EXTRA_DIST = LICENSE README.md autogen.sh bootstrap config/debian.sh config/stan
 include coll_simx/Makefile.inc
 include tools/Makefile.inc
 include tools/sim/Makefile.inc
+include debian/Makefile.inc
 include tests/unit/Makefile.inc
 include tests/mpi/Makefile.inc
 include tests/model/Makefile.inc

@@ -15,7 +15,7 @@ launch() {
 }
 stock() { launch "$1" --mca coll ^simx "$bench" "${@:2}"; }
 faulty() { launch 3 --mca coll ^simx "$build/tests/tools/faulty-bench" "$@"; }
-simx() { launch 2 --mca mca_base_component_path "$build/.libs:SYSTEM_DEFAULT" --mca coll simx,basic "$bench" "$@"; }
+simx() { launch 2 --mca opal_mca_base_component_path "$build/.libs:SYSTEM_DEFAULT" --mca coll simx,basic "$bench" "$@"; }
 with_report() { OMPI_MCA_coll_simx_report=1 "$@" 2>&1; }
 
 fail() {
