@@ -52,6 +52,7 @@ static int open_component(void) {
         simx_state.process =
             simx_process_create(&simx_state, &simx_state.settings, simx_state.refusal, sizeof simx_state.refusal);
     if (!simx_state.process) simx_stop_job(simx_state.refusal);
+    simx_report_at_open();
     simx_publish_settings();
     return OMPI_SUCCESS;
 }

@@ -33,6 +33,7 @@ void simx_publish_settings(void);
 void simx_compare_settings(ompi_communicator_t* comm);
 
 /* report.c */
+void simx_report_at_open(void);
 void simx_report_at_finalize(void);
 void simx_report_at_close(void);
 

@@ -4,6 +4,7 @@
 #include "ompi/attribute/attribute.h"
 
 static bool published;
+static char* own_json_path; /* for a report on this process alone */
 
 static const char* json_path(void) {
     return simx_state.report_file && simx_state.report_file[0] ? simx_state.report_file : NULL;
@@ -50,17 +51,21 @@ void simx_report_at_finalize(void) {
     ompi_attr_free_keyval(COMM_ATTR, &keyval, false);
 }
 
+/* Open MPI frees the parameter's text before it closes the component. */
+void simx_report_at_open(void) {
+    published = false;
+    if (!json_path() || asprintf(&own_json_path, "%s.%u", json_path(), (unsigned)OPAL_PROC_MY_NAME.vpid) < 0)
+        own_json_path = NULL;
+}
+
 /* Under Sessions there is no such moment, so each process reports on itself. */
 void simx_report_at_close(void) {
-    const bool due = simx_state.settings.report && !published;
-    published = false;
-    if (!due) return;
-    size_t size = 0;
-    void* const description = simx_report_describe(simx_state.process, &size);
-    simx_report_add(simx_state.process, description, size);
-    free(description);
-    char* path = NULL;
-    if (json_path() && asprintf(&path, "%s.%u", json_path(), (unsigned)OPAL_PROC_MY_NAME.vpid) < 0) path = NULL;
-    simx_report_publish(simx_state.process, path);
-    free(path);
+    if (simx_state.settings.report && !published) {
+        size_t size = 0;
+        void* const description = simx_report_describe(simx_state.process, &size);
+        simx_report_add(simx_state.process, description, size);
+        free(description);
+        simx_report_publish(simx_state.process, own_json_path);
+    }
+    free(own_json_path);
 }

@@ -8,6 +8,7 @@ diagnosis_drivers = \
 	tests/diagnosis/hosts.sh \
 	tests/diagnosis/report.sh \
 	tests/diagnosis/reproducible.sh \
+	tests/diagnosis/sessions.sh \
 	tests/diagnosis/settings.sh \
 	tests/diagnosis/timeout.sh
 TESTS += $(diagnosis_drivers)

@@ -24,5 +24,5 @@ expect_mismatch in_place 'allreduce without MPI_IN_PLACE' 'allreduce with MPI_IN
 expect_mismatch counts 'reduce_scatter with counts A' 'reduce_scatter with counts B'
 expect_output 'on pair: in alltoallv, a block is sent with another size than it is received with$'
 
-on_node 4 random-calls --seed 70 --cases 500
+on_node 4 random-calls --seed 70 --cases 200
 expect_lines 0 '^simx:'

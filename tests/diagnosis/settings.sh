@@ -34,7 +34,8 @@ expect_lines 0 '^simx'
 
 # with_odd_rank VARIABLE=VALUE: only the second of two ranks has that setting.
 with_odd_rank() {
-    beside_stock on_node 1 scenario mixed_calls : -np 1 env "$1" scenario mixed_calls
+    # shellcheck disable=SC2016
+    beside_stock on_node 2 sh -c '[ "$OMPI_COMM_WORLD_RANK" = 0 ] || export "$0"; exec scenario mixed_calls' "$1"
 }
 echo 'bcast knomial' >"$rules"
 expect_stop '^simx: ranks 0 and 1 differ in their rules' with_odd_rank "OMPI_MCA_coll_simx_rules_file=$rules"
