@@ -27,12 +27,26 @@ Rules::Rules(const simx_settings& settings)
 Choice Rules::choose(const Team& team, const Call& call, const Entry* only) const {
     const unsigned unmet = unmet_needs(team, call);
     const int nodes = team.on_one_node() ? 1 : team.nodes().count();
-    for (const Rule& rule : rules_[call.collective])
-        if (rule.bytes.contains(call.bytes) && rule.ranks.contains(team.size()) && rule.nodes.contains(nodes) &&
-            (only ? rule.algorithm == only : (rule.algorithm->needs & unmet) == 0))
-            return {*rule.algorithm, team, &rule};
+    const auto first_match = [&](auto suits) -> const Rule* {
+        for (const Rule& rule : rules_[call.collective])
+            if (rule.bytes.contains(call.bytes) && rule.ranks.contains(team.size()) && rule.nodes.contains(nodes) &&
+                suits(rule))
+                return &rule;
+        return nullptr;
+    };
+    const Rule* const found = first_match(
+        [&](const Rule& rule) { return only ? rule.algorithm == only : (rule.algorithm->needs & unmet) == 0; });
     // The built-in rules end with one that always applies, so there is an `only`.
-    return {*only, team, nullptr};
+    if (!found) return {*only, team, nullptr};
+    if (found->line == 0) return {*found->algorithm, team, found};
+
+    // Options that a user's rule leaves out are those of the forced algorithm, which is what simx-tune has timed.
+    Choice choice(*found->algorithm, team,
+                  first_match([&](const Rule& rule) { return rule.line == 0 && rule.algorithm == found->algorithm; }));
+    choice.rule = found;
+    if (found->segment != SIMX_AUTO) choice.segment = found->segment;
+    if (found->radix != SIMX_AUTO) choice.radix = found->radix;
+    return choice;
 }
 
 uint64_t Rules::fingerprint() const {

@@ -114,10 +114,30 @@ START_TEST(size_limit) {
 }
 END_TEST
 
-constexpr struct {
+struct Case {
+    // The choice, and the line of the rule behind it.
+    std::pair<Choice, int> choose(const char* rules_file, const Entry* forced = nullptr) const {
+        const bool no = false;
+        simx_settings settings{};
+        settings.rules_file = rules_file;
+        settings.threads = settings.crowded = &no;
+        simx_process process(nullptr, settings);
+        Sequence sequence(process, nullptr, ranks, 0, Sequence::Form::blocking);
+        const Team team(sequence, ranks, 0, one_node, nullptr);
+        const Choice choice = process.rules.choose(team, {.collective = collective, .bytes = bytes}, forced);
+        return {choice, choice.rule ? choice.rule->line : 0};
+    }
+
     simx_collective collective;
     int ranks;
     bool one_node; // or a node for each rank
+    size_t bytes;
+};
+
+constexpr struct {
+    simx_collective collective;
+    int ranks;
+    bool one_node;
     size_t bytes;
     int line; // 0 for a built-in rule
     const char* algorithm = nullptr;
@@ -143,18 +163,35 @@ constexpr struct {
 
 START_TEST(a_file_of_version_1_0_keeps_its_meaning) {
     const auto& expected = choices[_i];
-    const bool no = false;
-    simx_settings settings{};
-    settings.rules_file = SAMPLE_RULES;
-    settings.threads = settings.crowded = &no;
-    simx_process process(nullptr, settings);
-    Sequence sequence(process, nullptr, expected.ranks, 0, Sequence::Form::blocking);
-    const Team team(sequence, expected.ranks, 0, expected.one_node, nullptr);
-    const Choice choice = process.rules.choose(team, {.collective = expected.collective, .bytes = expected.bytes});
-    ck_assert_int_eq(choice.rule->line, expected.line);
+    const auto [choice, line] =
+        Case{expected.collective, expected.ranks, expected.one_node, expected.bytes}.choose(SAMPLE_RULES);
+    ck_assert_int_eq(line, expected.line);
     if (expected.algorithm) ck_assert_str_eq(choice.algorithm->name, expected.algorithm);
     if (expected.segment) ck_assert_uint_eq(choice.segment, expected.segment);
     if (expected.radix) ck_assert_int_eq(choice.radix, expected.radix);
+}
+END_TEST
+
+START_TEST(options_left_out_are_those_of_the_forced_algorithm) {
+    const char* const path = "no-options.rules";
+    int from_built_in_rules = 0;
+    for (const char* name : {"knomial", "two_trees"}) {
+        std::ofstream(path) << "bcast " << name;
+        const Entry* const entry = algorithm_named(simx_bcast, name);
+        for (const bool one_node : {true, false}) {
+            const Case call{simx_bcast, 32, one_node, 64 * KiB};
+            const auto [written, line] = call.choose(path);
+            const Choice forced = call.choose(nullptr, entry).first;
+            ck_assert_int_eq(line, 1);
+            ck_assert_uint_eq(written.segment, forced.segment);
+            ck_assert_int_eq(written.radix, forced.radix);
+            from_built_in_rules += forced.radix != entry->radix.value_or(0) ||
+                                   (forced.segment != entry->segment.value_or(SegmentSize{}).on_node &&
+                                    forced.segment != entry->segment.value_or(SegmentSize{}).between_nodes);
+        }
+    }
+    std::filesystem::remove(path);
+    ck_assert_int_gt(from_built_in_rules, 0);
 }
 END_TEST
 
@@ -191,6 +228,7 @@ int main() {
     tcase_add_test(tests, unreadable_files);
     tcase_add_test(tests, size_limit);
     tcase_add_loop_test(tests, a_file_of_version_1_0_keeps_its_meaning, 0, std::size(choices));
+    tcase_add_test(tests, options_left_out_are_those_of_the_forced_algorithm);
     tcase_add_test(tests, damaged_files);
     Suite* const suite = suite_create("rules");
     suite_add_tcase(suite, tests);

@@ -15,7 +15,6 @@ constexpr double margin = 1.05;
 
 using Options = std::vector<std::optional<size_t>>;
 
-// A forced algorithm inherits the radix of a built-in rule and a written rule does not, so it is always named.
 Options radices_of(const Algorithm& algorithm, size_t ranks) {
     if (!algorithm.has_radix) return {std::nullopt};
     Options radices;
