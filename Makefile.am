@@ -10,7 +10,6 @@ AM_TESTS_ENVIRONMENT = export MPIRUN='$(MPIRUN)' OMPI_INFO='$(OMPI_INFO)' SIMX_C
 	top_srcdir='$(abs_srcdir)' top_builddir='$(abs_builddir)';
 
 bin_PROGRAMS =
-man_MANS =
 check_PROGRAMS =
 check_LTLIBRARIES =
 check_SCRIPTS =

@@ -1,8 +1,7 @@
 if HAVE_SIMGRID
 bin_PROGRAMS += simx-sim
-man_MANS += man/simx-sim.1
+dist_man_MANS += man/simx-sim.1
 endif
-EXTRA_DIST += man/simx-sim.1
 
 simx_sim_SOURCES = \
 	tools/bench/text.cpp \

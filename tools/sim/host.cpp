@@ -84,7 +84,8 @@ bool simx_host_write_peer(simx_host*, const simx_pool_id*, const void*, uintptr_
 
 namespace simx::sim {
 
-Core::Core(int rank, int ranks, int ranks_per_node, const std::string& rules_file) : host_{{rank, ranks_per_node}} {
+Core::Core(int rank, int ranks, int ranks_per_node, const std::string& rules_file)
+    : host_{{rank, ranks_per_node}}, group_{rank, ranks, 0, ranks <= ranks_per_node, 1 << 20} {
     static constexpr bool never = false;
     simx_settings settings{};
     settings.rules_file = rules_file.empty() ? nullptr : rules_file.c_str();
@@ -92,14 +93,21 @@ Core::Core(int rank, int ranks, int ranks_per_node, const std::string& rules_fil
     char error[1024];
     process_.reset(simx_process_create(&host_, &settings, error, sizeof error));
     if (!process_) throw std::runtime_error(error);
-    const simx_group group{rank, ranks, 0, ranks <= ranks_per_node, 1 << 20};
-    communicator_.reset(simx_communicator_create(process_.get(), &host_.world, &group, forced_));
-    if (!communicator_) throw std::bad_alloc();
 }
 
-bool Core::run(simx_call call, const simx_forced& forced) {
+void Core::make_communicator(simx_collective collective, const simx_forced& forced) {
+    communicator_.reset();
+    forced_ = {};
+    forced_[collective] = forced;
+    communicator_.reset(simx_communicator_create(process_.get(), &host_.world, &group_, forced_.data()));
+    if (!communicator_) throw std::bad_alloc();
+    simx_call barrier{};
+    barrier.collective = simx_barrier;
+    run(barrier);
+}
+
+bool Core::run(simx_call call) {
     const uint64_t fallbacks = simx_process_counter(process_.get(), SIMX_FALLBACKS);
-    forced_[call.collective] = forced;
     if (const int error = simx_run(communicator_.get(), &call))
         throw std::runtime_error("the call ended with error " + std::to_string(error));
     return simx_process_counter(process_.get(), SIMX_FALLBACKS) == fallbacks;

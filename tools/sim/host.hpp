@@ -3,6 +3,7 @@
 
 #include <smpi/smpi.h>
 
+#include <array>
 #include <memory>
 #include <string>
 #include <vector>
@@ -30,12 +31,15 @@ class Core {
     Core(int rank, int ranks, int ranks_per_node, const std::string& rules_file);
     Core(const Core&) = delete;
 
+    // Starts afresh with a communicator that knows its placement. All ranks call this together.
+    void make_communicator(simx_collective collective, const simx_forced& forced);
     // Returns whether what was forced could apply.
-    bool run(simx_call call, const simx_forced& forced);
+    bool run(simx_call call);
 
   private:
     simx_host host_;
-    simx_forced forced_[SIMX_COLLECTIVE_COUNT] = {};
+    simx_group group_;
+    std::array<simx_forced, SIMX_COLLECTIVE_COUNT> forced_ = {};
     std::unique_ptr<simx_process, void (*)(simx_process*)> process_{nullptr, simx_process_destroy};
     std::unique_ptr<simx_communicator, void (*)(simx_communicator*)> communicator_{nullptr, simx_communicator_destroy};
 };

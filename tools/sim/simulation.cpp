@@ -94,11 +94,12 @@ void Job::run_rank(int rank) {
         const auto call = [&] {
             if (!core)
                 workload.call_mpi();
-            else if (!core->run(workload.simx_form(), cell.forced))
+            else if (!core->run(workload.simx_form()))
                 timing.status = Status::inapplicable;
         };
-        // A selector may set up for each size anew, and simx does so only once.
-        if (!options.selectors.empty() || &cell == cells.data()) call();
+        if (core) core->make_communicator(cell.collective, cell.forced);
+        // A selector may set up in its first call of any size. None does for alltoall, the slowest to simulate.
+        if (!options.selectors.empty() && cell.collective != simx_alltoall) call();
         if (options.check) workload.fill();
         barrier->wait();
         const double start = s4u::Engine::get_clock();
