@@ -6,7 +6,6 @@ core_sources = \
 	coll_simx/algorithms/allgather/leader.cpp \
 	coll_simx/algorithms/allgather/locality.cpp \
 	coll_simx/algorithms/allgather/loosely_lr.cpp \
-	coll_simx/algorithms/allgather/ring.cpp \
 	coll_simx/algorithms/allreduce/circulant.cpp \
 	coll_simx/algorithms/allreduce/flat.cpp \
 	coll_simx/algorithms/allreduce/hierarchy.cpp \
@@ -27,8 +26,10 @@ core_sources = \
 	coll_simx/algorithms/barrier/reducing.cpp \
 	coll_simx/algorithms/bcast/flat.cpp \
 	coll_simx/algorithms/bcast/hierarchy.cpp \
+	coll_simx/algorithms/bcast/kary.cpp \
 	coll_simx/algorithms/bcast/knomial.cpp \
 	coll_simx/algorithms/bcast/ompi_pipeline.cpp \
+	coll_simx/algorithms/bcast/postal.cpp \
 	coll_simx/algorithms/bcast/scatter_allgather.cpp \
 	coll_simx/algorithms/bcast/two_trees.cpp \
 	coll_simx/algorithms/gather/flat.cpp \
@@ -39,6 +40,7 @@ core_sources = \
 	coll_simx/algorithms/neighbor/direct.cpp \
 	coll_simx/algorithms/parts/circulant.cpp \
 	coll_simx/algorithms/parts/circulant.h \
+	coll_simx/algorithms/parts/exchange.h \
 	coll_simx/algorithms/parts/fold.cpp \
 	coll_simx/algorithms/parts/fold.h \
 	coll_simx/algorithms/parts/hierarchy.cpp \

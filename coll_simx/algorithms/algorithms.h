@@ -33,11 +33,11 @@ inline constexpr int widest_window = 64;
 
 Algorithm alone;
 Algorithm barrier_dissemination, barrier_tree, barrier_leader;
-Algorithm bcast_flat, bcast_knomial, bcast_ompi_pipeline, bcast_two_trees, bcast_scatter_allgather, bcast_leader,
-    bcast_lanes;
+Algorithm bcast_flat, bcast_knomial, bcast_postal, bcast_kary, bcast_ompi_pipeline, bcast_two_trees,
+    bcast_scatter_allgather, bcast_leader, bcast_lanes;
 Algorithm gather_flat, gather_knomial, gather_leader, gatherv_padded;
 Algorithm scatter_flat, scatter_knomial, scatter_leader, scatterv_padded;
-Algorithm allgather_flat, allgather_ring, allgather_bruck, allgather_loosely_lr, allgather_leader, allgather_locality;
+Algorithm allgather_flat, allgather_bruck, allgather_loosely_lr, allgather_leader, allgather_locality;
 Algorithm alltoall_direct, alltoall_bruck, alltoall_mesh, alltoall_3dmesh, alltoall_rdb, alltoall_nodes,
     alltoallv_padded;
 Algorithm reduce_flat, reduce_knomial, reduce_two_trees, reduce_scatter_gather, reduce_leader, reduce_lanes;

@@ -49,6 +49,14 @@ reduce_scatter,reduce_scatter_block nodes=1              flat
 scan,exscan             nodes=1 ranks=-2                 flat
 scan,exscan             nodes=1 ranks=-8 bytes=-4k       flat
 
+# ---- Five or more nodes with several ranks, from simulation.
+bcast                   nodes=5- bytes=-128k             leader
+bcast                   nodes=5-                         lanes
+allgather,allgatherv    nodes=5- bytes=-2k               leader
+allgather,allgatherv    nodes=5- bytes=-16k              locality
+alltoall                nodes=5- ranks=-64 per_node=2-4 bytes=256-1k 3dmesh
+alltoall                nodes=5- bytes=-2k               nodes
+
 # ---- Several nodes with several ranks.
 barrier                                                  leader
 bcast                   bytes=-1M                        leader
@@ -61,35 +69,83 @@ reduce,allreduce                                         lanes
 reduce_scatter,reduce_scatter_block bytes=-8k            leader
 reduce_scatter,reduce_scatter_block                      lanes
 
-# ---- One rank per node, which includes the lanes of the above.
-barrier                                                  dissemination
+# ---- One rank per node, which includes the lanes of the above. From simulation, on a fat tree and on a slow network:
+# on both, about five sends fit into one latency, and a message costs as much as 2 to 5 KiB.
+barrier                 ranks=-8                         dissemination
+barrier                                                  dissemination radix=5
 
-bcast                   bytes=-8k                        knomial
-bcast                                                    two_trees
+bcast                   ranks=-2                         knomial segment=4M
+bcast                   ranks=-64 bytes=-2k              postal
+bcast                   bytes=-2k                        postal radix=5
+bcast                   ranks=-32 bytes=-8k              postal radix=3
+bcast                   bytes=-8k                        kary
+bcast                   ranks=-4 bytes=-24k              postal
+bcast                   ranks=4- bytes=-128k             scatter_allgather radix=10
+bcast                   ranks=48-256 bytes=-256k         scatter_allgather radix=10
+bcast                   ranks=257- bytes=-512k           scatter_allgather radix=10
+bcast                   ranks=5- bytes=-1M               two_trees segment=8k
+bcast                   bytes=-1M                        two_trees segment=16k
+bcast                   ranks=5- bytes=-4M               two_trees segment=16k
+bcast                                                    two_trees segment=64k
 
-gather,scatter          ranks=9- bytes=-1k               knomial
+gather                  ranks=9- bytes=-8k               knomial radix=8
+scatter                 ranks=9- bytes=-2k               knomial radix=8
 gather,scatter                                           flat
 gatherv,scatterv        ranks=33-                        padded
 gatherv,scatterv                                         flat
 
-allgather,allgatherv    bytes=-16k                       bruck
+allgather,allgatherv    per_node=2-                      loosely_lr
+allgather,allgatherv    ranks=-8                         bruck radix=8
+allgather,allgatherv    bytes=-256                       bruck radix=5
+allgather,allgatherv    ranks=65- bytes=-1k              bruck radix=5
+allgather,allgatherv    bytes=-16k                       bruck radix=10
+allgather,allgatherv    ranks=-64 bytes=-256k            bruck radix=2
+allgather,allgatherv    bytes=-64k                       bruck radix=10
 allgather,allgatherv                                     loosely_lr
 
-alltoall                ranks=9- bytes=-512              bruck
+alltoall                ranks=9- bytes=-128              bruck radix=5
+alltoall                ranks=24 bytes=-2k               mesh
+alltoall                ranks=100 bytes=-2k              mesh radix=10
+alltoall                ranks=9-16 bytes=-1k             bruck
+alltoall                ranks=17- bytes=-2k              bruck radix=12
+alltoall                per_node=1 ranks=65-             direct radix=64
+alltoall                per_node=1 bytes=8k-             direct radix=32
 alltoall,alltoallv,alltoallw                             direct
 
-reduce                  bytes=8k-                        two_trees
+reduce                  ranks=-2                         knomial
+reduce                  bytes=-512                       knomial radix=8
+reduce                  bytes=-48k                       knomial
+reduce                  ranks=4- bytes=-512k             scatter_gather
+reduce                  bytes=-4M                        two_trees segment=16k
+reduce                                                   two_trees segment=64k
+reduce                  ranks=-256                       scatter_gather
 reduce                                                   knomial
 
-allreduce               bytes=-8k                        multiplying
+allreduce               ranks=-2 bytes=-64k              multiplying
+allreduce               ranks=-8 bytes=-4k               multiplying radix=8
+allreduce               ranks=26-36 bytes=-4k            multiplying
+allreduce               ranks=-64 bytes=-1k              multiplying radix=8
+allreduce               bytes=-4k                        multiplying radix=5
+allreduce               bytes=-12k                       multiplying
+allreduce               ranks=65- bytes=-64k             circulant radix=5
+allreduce               bytes=-1M                        circulant radix=10
+allreduce               ranks=65-                        circulant radix=10
+allreduce               ranks=-32                        circulant radix=8
 allreduce                                                circulant
 allreduce                                                slices
 allreduce                                                tree
 
+reduce_scatter,reduce_scatter_block ranks=9- bytes=-256  circulant radix=5
+reduce_scatter,reduce_scatter_block bytes=-16k           circulant radix=8
 reduce_scatter,reduce_scatter_block                      circulant
+reduce_scatter,reduce_scatter_block ranks=9-64 bytes=-64 multiplying
+reduce_scatter,reduce_scatter_block ranks=-16            flat
 reduce_scatter,reduce_scatter_block bytes=1k-            flat
 reduce_scatter,reduce_scatter_block                      tree
 
+scan,exscan             nodes=2- ranks=3-8 bytes=64k-    chain segment=32k
+scan,exscan             nodes=2- ranks=3-32 bytes=256k-  chain segment=32k
+scan,exscan             nodes=2- ranks=3-256 bytes=1M-   chain segment=32k
 scan,exscan             ranks=-64 bytes=1M-              chain
 scan,exscan                                              doubling
 

@@ -26,6 +26,8 @@ constexpr Entry entries[] = {
 
     {bcast,           "flat",              bcast_flat,                 hundreds_of_ranks},
     {bcast,           "knomial",           bcast_knomial,              0,                        piece,     4},
+    {bcast,           "postal",            bcast_postal,               0,                        piece,     4},
+    {bcast,           "kary",              bcast_kary,                 0,                        piece,     6},
     {bcast,           "ompi_pipeline",     bcast_ompi_pipeline,        0,                        automatic, 1},
     {bcast,           "two_trees",         bcast_two_trees,            0,                        piece},
     {bcast,           "scatter_allgather", bcast_scatter_allgather,    0,                        window,    4},
@@ -43,8 +45,8 @@ constexpr Entry entries[] = {
     {scatterv,        "padded",            scatterv_padded,            0,                        slot},
 
     {allgathers,      "flat",              allgather_flat,             hundreds_of_ranks},
-    {allgathers,      "ring",              allgather_ring},
-    {allgathers,      "bruck",             allgather_bruck,            short_blocks,             none,      4},
+    {allgather,       "bruck",             allgather_bruck,            0,                        none,      4},
+    {allgatherv,      "bruck",             allgather_bruck,            short_blocks,             none,      4},
     {allgathers,      "loosely_lr",        allgather_loosely_lr},
     {allgathers,      "leader",            allgather_leader,           short_blocks | hierarchy},
     {allgathers,      "locality",          allgather_locality,         short_blocks | hierarchy, none,      8},

@@ -19,7 +19,8 @@ struct Rule {
     const Entry* algorithm = nullptr;
     size_t segment = SIMX_AUTO;
     int radix = SIMX_AUTO;
-    int line = 0; // in the user's file, or 0
+    int line = 0;           // in the user's file, or 0
+    Interval per_node = {}; // the ranks on the fullest node
 };
 
 // An algorithm with its options settled.

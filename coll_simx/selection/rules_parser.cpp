@@ -131,6 +131,8 @@ void set_field(Rule& rule, std::string_view key, std::string_view value) {
         rule.ranks = parse_interval(key, value);
     else if (key == "nodes")
         rule.nodes = parse_interval(key, value);
+    else if (key == "per_node")
+        rule.per_node = parse_interval(key, value);
     else if (key == "bytes")
         rule.bytes = parse_interval(key, value);
     else if (key == "segment")
@@ -138,7 +140,7 @@ void set_field(Rule& rule, std::string_view key, std::string_view value) {
     else if (key == "radix")
         rule.radix = int(parse_number(key, value, SIMX_MAX_RADIX));
     else
-        refuse("unknown field " + quoted(key) + "; the choices are ranks, nodes, bytes, segment, radix");
+        refuse("unknown field " + quoted(key) + "; the choices are ranks, nodes, per_node, bytes, segment, radix");
 }
 
 template <class Option>

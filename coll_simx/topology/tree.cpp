@@ -48,6 +48,36 @@ Tree Tree::knomial(int size, int rank, int root, int radix, std::pmr::memory_res
     return tree;
 }
 
+Tree Tree::kary(int size, int rank, int root, int fanout, std::pmr::memory_resource& memory) {
+    Tree tree{root, std::max(fanout, 1), -1, std::pmr::vector<int>(&memory)};
+    const Ring ring{size, root};
+    const int own = (rank - root + size) % size;
+    const auto below = [&](int head, int count) {
+        return Level{head + 1, count - 1, std::min(count - 1, tree.fanout)};
+    };
+    Level level = below(0, size);
+    while (own >= level.first) {
+        tree.parent = ring.ahead(level.first - 1);
+        const int part = level.part_of(own);
+        level = below(level.start(part), level.length(part));
+    }
+    for (int part = 0; part < level.parts; ++part) tree.children.push_back(ring.ahead(level.start(part)));
+    return tree;
+}
+
+Tree Tree::postal(int size, int rank, int root, int radix, std::pmr::memory_resource& memory) {
+    Tree tree{root, std::max(radix, 2), -1, std::pmr::vector<int>(&memory)};
+    const Ring ring{size, root};
+    const int own = (rank - root + size) % size;
+    for (int head = 0, end = size; end - head > 1;) {
+        const int child = end - std::max(1, (end - head + tree.fanout / 2 - 1) / tree.fanout);
+        if (own == head) tree.children.push_back(ring.ahead(child));
+        if (own == child) tree.parent = ring.ahead(head);
+        (own < child ? end : head) = child;
+    }
+    return tree;
+}
+
 // Nodes are numbered in order from 1, so a node's height is its number of trailing zeros and the odd ones are leaves.
 // The second tree shifts the ranks by one, which swaps leaves and inner nodes.
 Tree Tree::twin(int size, int rank, int root, bool second, std::pmr::memory_resource& memory) {

@@ -25,7 +25,7 @@ std::string spelled_out(const std::vector<simx::Rule>& rules) {
     std::string text;
     for (const simx::Rule& rule : rules)
         text += simx_collective_name(rule.collective) + range(" ranks=", rule.ranks) + range(" nodes=", rule.nodes) +
-                range(" bytes=", rule.bytes) + ' ' + rule.algorithm->name +
+                range(" per_node=", rule.per_node) + range(" bytes=", rule.bytes) + ' ' + rule.algorithm->name +
                 (rule.segment ? " segment=" + std::to_string(rule.segment) : "") +
                 (rule.radix ? " radix=" + std::to_string(rule.radix) : "") + '\n';
     return text;

@@ -35,6 +35,10 @@ runs --ranks 13 --collectives all --sizes 8,24k --selectors none --algorithm all
 runs --ranks 11 --ranks-per-node 3 --platform tcp --collectives all --sizes 8,24k --selectors none --algorithm all
 prints 'stand in for shared memory'
 
+echo "each row has its own forced values"
+runs --ranks 16 --collectives allreduce --sizes 8 --selectors none --algorithm multiplying --radix 2,4
+[ "$(awk '/radix=/ { print $4 }' out | sort -u | wc -l)" = 2 ] || fail "two radices take the same time"
+
 echo "a selector that crashes is left out"
 runs --ranks 10 --collectives alltoall --sizes 8 --selectors ompi --cfg smpi/alltoall:3dmesh
 prints "^alltoall +8 B$time +(crashed|wrong) "
@@ -52,6 +56,12 @@ runs --ranks 2 --platform pair.xml --collectives bcast --sizes 3984 --selectors 
 prints '^bcast +3984 B +6\.00 '
 echo 'bcast ompi_pipeline segment=8' >rules
 runs --ranks 2 --platform pair.xml --collectives bcast --sizes 3984 --selectors none --rules rules
+prints '^bcast +3984 B +[0-9]{3,}\.'
+echo "a rule for full nodes passes over a rank per node"
+echo 'bcast per_node=2- ompi_pipeline segment=8' >rules
+runs --ranks 2 --platform pair.xml --collectives bcast --sizes 3984 --selectors none --rules rules
+prints '^bcast +3984 B +6\.00 '
+runs --ranks 3 --ranks-per-node 2 --platform pair.xml --collectives bcast --sizes 3984 --selectors none --rules rules
 prints '^bcast +3984 B +[0-9]{3,}\.'
 
 echo "errors"

@@ -113,6 +113,19 @@ TEST(topology, chains) {
     REQUIRE_THAT(listed(Tree::chain(Groups(9, 1), 7, 7, 3, memory).children), ==, "8 2 5");
 }
 
+TEST(topology, kary_and_postal_trees_span_the_ranks_from_any_root) {
+    for (int size = 1; size <= 70; ++size) {
+        for (const int radix : {2, 3, 5, 100}) {
+            const int root = dice.below(size);
+            const Forest kary(size, root, [&](int rank) { return Tree::kary(size, rank, root, radix, memory); });
+            REQUIRE_THAT(kary.depth, <=, ceil_log(size, radix));
+            for (const Tree& view : kary.views) REQUIRE_THAT(view.children.size(), <=, radix);
+            const Forest postal(size, root, [&](int rank) { return Tree::postal(size, rank, root, radix, memory); });
+            REQUIRE_THAT(postal.depth, <=, ceil_log(size, 2));
+        }
+    }
+}
+
 TEST(topology, a_chain_visits_node_after_node) {
     const auto placement = place(on_nodes({0, 1, 2, 1, 0, 1, 2}), 0);
     std::vector<int> order{3};

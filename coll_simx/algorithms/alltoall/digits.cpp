@@ -1,5 +1,6 @@
 // Two algorithms that number the blocks by digits, and in each round trade the blocks that differ in one digit.
 #include "algorithms/alltoall/slices.h"
+#include "algorithms/parts/exchange.h"
 #include "topology/mesh.h"
 
 namespace simx {
@@ -35,19 +36,24 @@ Task trade_by_digit(const Team& team, Data vector, Digit digit, TradeOfStep trad
     Data unsent = outgoing.data(), unfilled = incoming.data();
     for (int first = 1; first < digit.base; first += widest_window) {
         const int end = std::min(first + widest_window, digit.base);
-        for (int step = first; step < end; ++step) {
-            const Trade trade = trade_of(step);
-            const size_t size = digit.for_each_run(vector, trade.sent,
-                                                   [&](const Data& part, size_t at) { copy(unsent.from(at), part); });
-            transfers.add(team.send(trade.to, unsent.first(size)));
-            unsent = unsent.from(size);
-        }
-        for (int step = first; step < end; ++step) {
-            const Trade trade = trade_of(step);
-            const size_t size = size_of(trade.received);
-            transfers.add(team.receive(trade.from, unfilled.first(size)));
-            unfilled = unfilled.from(size);
-        }
+        const auto send = [&] {
+            for (int step = first; step < end; ++step) {
+                const Trade trade = trade_of(step);
+                const size_t size = digit.for_each_run(
+                    vector, trade.sent, [&](const Data& part, size_t at) { copy(unsent.from(at), part); });
+                transfers.add(team.send(trade.to, unsent.first(size)));
+                unsent = unsent.from(size);
+            }
+        };
+        const auto receive = [&] {
+            for (int step = first; step < end; ++step) {
+                const Trade trade = trade_of(step);
+                const size_t size = size_of(trade.received);
+                transfers.add(team.receive(trade.from, unfilled.first(size)));
+                unfilled = unfilled.from(size);
+            }
+        };
+        post_exchange(team, send, receive);
         co_await transfers;
     }
     Data unread = incoming.data();

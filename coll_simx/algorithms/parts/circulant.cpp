@@ -1,5 +1,7 @@
 #include "algorithms/parts/circulant.h"
 
+#include "algorithms/parts/exchange.h"
+
 namespace simx {
 namespace {
 
@@ -41,13 +43,18 @@ Task circulant_allgather(const Team& team, Blocks blocks, int radix, int holder)
     Tasks sends;
     for (int r = 0; r < rounds.rounds(); ++r) {
         const Circulant::Round round = rounds[r];
-        for (int distance = round.held; distance < round.reached; distance += round.held)
-            if (const int to = ring.behind(distance); to != holder)
-                sends.add(send_run(team, to, {blocks, ring.size, ring.position, round.run(distance)}));
         Tasks receives;
-        for (int distance = round.held; distance < round.reached; distance += round.held)
-            if (const int from = ring.ahead(distance); ring.position != holder)
-                receives.add(receive_run(team, from, {blocks, ring.size, from, round.run(distance)}));
+        const auto send = [&] {
+            for (int distance = round.held; distance < round.reached; distance += round.held)
+                if (const int to = ring.behind(distance); to != holder)
+                    sends.add(send_run(team, to, {blocks, ring.size, ring.position, round.run(distance)}));
+        };
+        const auto receive = [&] {
+            for (int distance = round.held; distance < round.reached; distance += round.held)
+                if (const int from = ring.ahead(distance); ring.position != holder)
+                    receives.add(receive_run(team, from, {blocks, ring.size, from, round.run(distance)}));
+        };
+        post_exchange(team, send, receive);
         co_await receives;
     }
     co_await sends;
@@ -64,18 +71,23 @@ Task circulant_fold(const Team& team, Blocks in, Blocks work, const Reduction& r
         const auto own_run = [&](const Blocks& blocks, int peer) {
             return WrappedRun(blocks, ring.size, ring.position, round.run((peer + 1) * round.held));
         };
-        for (int peer = 0; peer < peers; ++peer) {
-            const int distance = (peer + 1) * round.held, to = ring.ahead(distance);
-            sends.add(send_run(team, to, {in, ring.size, to, round.run(distance)}));
-        }
         Array<Parcel> parcels(team.arena(), 2 * peers);
-        for (int peer = 0; peer < peers; ++peer) {
-            const int from = ring.behind((peer + 1) * round.held);
-            const WrappedRun run = own_run(work, peer);
-            if (run.size() > 0)
-                team.receive(from, run.travels_whole() ? run.size() : run.head.size(), parcels[2 * peer]);
-            if (!run.travels_whole()) team.receive(from, run.tail.size(), parcels[2 * peer + 1]);
-        }
+        const auto send = [&] {
+            for (int peer = 0; peer < peers; ++peer) {
+                const int distance = (peer + 1) * round.held, to = ring.ahead(distance);
+                sends.add(send_run(team, to, {in, ring.size, to, round.run(distance)}));
+            }
+        };
+        const auto receive = [&] {
+            for (int peer = 0; peer < peers; ++peer) {
+                const int from = ring.behind((peer + 1) * round.held);
+                const WrappedRun run = own_run(work, peer);
+                if (run.size() > 0)
+                    team.receive(from, run.travels_whole() ? run.size() : run.head.size(), parcels[2 * peer]);
+                if (!run.travels_whole()) team.receive(from, run.tail.size(), parcels[2 * peer + 1]);
+            }
+        };
+        post_exchange(team, send, receive);
         // With an odd count, the last block that stays gets nothing in this round.
         if (round.run(round.held) < round.held) copy(work[ring.ahead(round.held - 1)], in[ring.ahead(round.held - 1)]);
 
