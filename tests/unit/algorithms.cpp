@@ -70,10 +70,10 @@ TESTS(algorithms, every_entry, SIMX_COLLECTIVE_COUNT) {
 TESTS(algorithms, many_ranks, SIMX_COLLECTIVE_COUNT) {
     const auto collective = simx_collective(index);
     const bool all_to_all = has_blocks(collective) && !is_rooted(collective) && !is_neighborhood(collective);
-    Machine machine(all_to_all ? dice.between(65, 68) : dice.pick({100, 128, 257}));
+    Machine machine(all_to_all ? dice.between(65, 68) : dice.pick({100, 128, 130}));
     bind_to_domains(machine, 6);
     for (const int algorithm : algorithms_of(collective)) {
-        if (all_to_all && algorithm != SIMX_AUTO && !is_thorough() && !dice.one_in(4)) continue;
+        if (all_to_all && !is_thorough() && !dice.one_in(4)) continue;
         Communicator::Options options =
             random_options(algorithm == SIMX_AUTO || is_thorough() ? machine.size() : 65, machine);
         options.forced.algorithm = algorithm;

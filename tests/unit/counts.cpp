@@ -117,6 +117,7 @@ TEST(counts, short_calls_between_nodes) {
     }
 }
 
+// Within a node, a flat algorithm may have a transfer with each of its ranks.
 TEST(counts, outstanding_requests_are_bounded) {
     Meter many(80, cluster, true), few(3, cluster, true), near(3, unbound, true);
     for (const simx_collective collective : all_collectives()) {

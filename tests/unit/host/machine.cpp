@@ -33,7 +33,7 @@ bool copy_directly(Process& process, bool allowed, std::atomic<int>& copies, voi
 
 } // namespace
 
-Machine::Machine(int processes, Settings settings) : settings_(settings) {
+Machine::Machine(int processes, Settings settings) : settings_(settings), crowded_(dice.one_in(2)) {
     simx_settings given{};
     given.shared_memory_limit = settings.pool_limit;
     given.reproducible = settings.reproducible;

@@ -90,7 +90,7 @@ class Machine {
 
   private:
     Settings settings_;
-    const bool crowded_ = true;
+    const bool crowded_; // at random, since a rank with a processor of its own waits differently
     std::deque<Process> processes_;
     std::atomic<bool> active_ = false;
     bool threaded_ = false;
