@@ -1,6 +1,7 @@
 // The copy advisor, on fragments whose costs are made up.
 #include "node/advisor.h"
 
+#include <array>
 #include "support/harness.h"
 
 using namespace unit;

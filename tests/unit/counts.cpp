@@ -90,7 +90,9 @@ TESTS(counts, one_node, 2) {
             costs.push_back(meter.measure({.collective = collective, .root = ranks / 3}));
         costs[0].waits -= costs[1].waits;
         costs[0].steps -= costs[1].steps;
-        const double moved = double(meter.measure({simx_allreduce, 256 * KiB / 8}).bytes) / (256 * KiB);
+        constexpr size_t vector = 256 * KiB;
+        const Cost long_allreduce = meter.measure({simx_allreduce, vector / 8});
+        const double moved = double(long_allreduce.bytes) / vector;
 
         std::vector<std::string> row{text(ranks)};
         for (const Cost& cost : costs) row.push_back(text(cost.waits, " / ", cost.steps));

@@ -5,6 +5,9 @@
 #include <cstring>
 #include <limits>
 
+#include <array>
+#include <bit>
+#include <optional>
 #include "data/kernels.h"
 #include "data/operators.h"
 #include "support/harness.h"

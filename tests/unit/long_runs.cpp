@@ -1,4 +1,5 @@
 // Many calls: pending at once, behind a slow rank, and beyond the range of every counter and tag.
+#include <numeric>
 #include "support/placements.h"
 #include "support/trial.h"
 

@@ -120,12 +120,12 @@ TEST(patterns, ompi_pipeline) {
         for (int segment = 0; segment < 12; ++segment) segments += text("16384 to ", (rank + 1) % 4, ", ");
         REQUIRE_THAT(chain.sizes(rank, 1), ==, text(segments, "3392 to ", (rank + 1) % 4));
     }
-    REQUIRE_THAT(chain.sizes(0), ==, "");
+    REQUIRE(chain.sizes(0).empty(), chain.sizes(0));
 
     const Recording chains({simx_bcast, 3}, "ompi_pipeline", node_each(6),
                            {.algorithm = 0, .segment_size = 16, .radix = 2});
     REQUIRE_THAT(chains.sizes(0), ==, "2 to 1, 2 to 4, 1 to 1, 1 to 4");
-    REQUIRE_THAT(chains.sizes(3), ==, "");
+    REQUIRE(chains.sizes(3).empty(), chains.sizes(3));
 }
 
 TEST(patterns, ompi_pipeline_segment_size) {
@@ -177,7 +177,7 @@ TEST(patterns, lr_says_once_that_it_cannot_apply) {
     Communicator communicator(machine,
                               {.nodes = node_each(5), .forced = {algorithm_named(simx_allreduce, "lr"), 0, 0}});
     run(communicator, {simx_allreduce, 100});
-    REQUIRE_THAT(machine[0].said, ==, "");
+    REQUIRE(machine[0].said.empty(), machine[0].said);
     for (const size_t count : {100, 7})
         run(communicator, {.collective = simx_allreduce, .count = count, .operation = Operation::user_composition});
 

@@ -115,7 +115,7 @@ TEST(shared_memory, one_rank_is_refused) {
         for (const size_t bytes : {8 * KiB, size_t{8}}) run_every_collective(communicator, bytes);
         for (int rank = 0; rank < 4; ++rank) {
             REQUIRE_THAT(machine[rank].counter(SIMX_SHARED_MESSAGES) == 0, ==, rank == outcast);
-            REQUIRE_THAT(machine[rank].said, ==, "");
+            REQUIRE(machine[rank].said.empty(), machine[rank].said);
         }
     }
 }
@@ -136,7 +136,7 @@ TESTS(shared_memory, direct_copies_are_refused, 6) {
         alltoall.run();
     }
     REQUIRE_THAT(refused.refusals.load(), <=, 2);
-    REQUIRE_THAT(machine[0].said + machine[1].said, ==, "");
+    REQUIRE(machine[0].said.empty() && machine[1].said.empty());
 }
 
 TEST(shared_memory, direct_copies_are_dropped_where_they_are_slow) {

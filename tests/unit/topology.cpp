@@ -1,7 +1,12 @@
 // Trees, chains, meshes and rings, and the groups that a machine's levels make.
+#include <functional>
+#include <map>
+#include <numeric>
+#include <set>
 #include "support/harness.h"
 #include "topology/domains.h"
 #include "topology/mesh.h"
+#include "topology/ring.h"
 #include "topology/tree.h"
 
 using namespace unit;
@@ -256,5 +261,5 @@ TEST(topology, synthetic_machines) {
     REQUIRE_THAT(chiplets.levels(12, 0, in_order), ==, "3x4");
     REQUIRE_THAT(chiplets.levels(16, 3, [](int rank) { return rank % 2 * 32 + rank / 2; }), ==, "2x8 2x4");
     REQUIRE_THAT(chiplets.levels(16, 0, [](int rank) { return 4 * rank; }), ==, "2x8 2x4"); // a cache each is no level
-    REQUIRE_THAT(plain.levels(16, 0, in_order), ==, "");
+    REQUIRE(plain.levels(16, 0, in_order).empty(), plain.levels(16, 0, in_order));
 }

@@ -1,6 +1,7 @@
 #include "support/plan.h"
 
 #include <string_view>
+#include <utility>
 
 namespace unit {
 namespace {

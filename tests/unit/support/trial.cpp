@@ -1,6 +1,7 @@
 #include "support/trial.h"
 
 #include <numeric>
+#include <utility>
 
 namespace unit {
 namespace {
