@@ -188,6 +188,10 @@ void Trial::execute() {
     const int size = communicator_.size();
     if (form_ == Form::blocking) return communicator_.machine.on_threads(size, [&](int member) { start(member); });
 
+    // Between groups, making a persistent request may wait for the other ranks.
+    if (form_ == Form::persistent && communicator_.options.second_group > 0 && !parts_[0].prepared)
+        communicator_.machine.on_threads(size, [&](int member) { prepare(member); });
+
     std::vector<char> started(size, false);
     int waiting = size;
     communicator_.settle(
