@@ -52,6 +52,10 @@ static int open_component(void) {
         simx_state.process =
             simx_process_create(&simx_state, &simx_state.settings, simx_state.refusal, sizeof simx_state.refusal);
     if (!simx_state.process) simx_stop_job(simx_state.refusal);
+    /* An algorithm that is forced later comes from a tool, which tries them all and reads the counter. */
+    for (int collective = 0; collective < SIMX_COLLECTIVE_COUNT; ++collective)
+        if (simx_state.forced[collective].algorithm == SIMX_AUTO)
+            simx_process_hush_fallback(simx_state.process, collective);
     simx_report_at_open();
     simx_publish_settings();
     return OMPI_SUCCESS;

@@ -23,6 +23,10 @@ uint64_t simx_process_fingerprint(const simx_process* process) {
     return process->rules.fingerprint();
 }
 
+void simx_process_hush_fallback(simx_process* process, simx_collective collective) {
+    process->should_explain_fallback(collective);
+}
+
 uint64_t simx_process_counter(simx_process* process, simx_counter counter) {
     return process->tally.total(counter);
 }

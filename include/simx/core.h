@@ -45,6 +45,8 @@ simx_process* simx_process_create(simx_host* host, const simx_settings* settings
 void simx_process_destroy(simx_process* process);
 /* A hash of the rules. Ranks that differ in it would not stay in step. */
 uint64_t simx_process_fingerprint(const simx_process* process);
+/* Drops the one message that a collective's forced algorithm cannot apply. The counter and the report still show it. */
+void simx_process_hush_fallback(simx_process* process, simx_collective collective);
 
 typedef enum simx_counter {
     SIMX_MESSAGES,        /* sent by algorithms, over any transport */

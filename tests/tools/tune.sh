@@ -26,6 +26,7 @@ expect_stop 'coll_simx_rules_file is set' on_node 2 --mca coll_simx_rules_file "
 ln -s "$rules" "$TMPDIR/link"
 on_node 2 simx-tune --output "$TMPDIR/link" --budget 5
 expect_output '^\[17/17, '
+expect_lines 0 '^simx:'
 expect_output '^(Measured afresh|Nothing beat)'
 [[ -L $TMPDIR/link && -z $(find "$TMPDIR" -name '*.tmp') ]] || fail "the link is gone, or a draft is left"
 job cat "$rules"
