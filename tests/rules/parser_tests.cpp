@@ -8,6 +8,10 @@
 #include "properties.hpp"
 #include "selection/process.h"
 
+#ifndef SAMPLE_RULES
+#define SAMPLE_RULES "tests/rules/version-1.0.rules"
+#endif
+
 namespace rules_test {
 namespace {
 
@@ -63,8 +67,8 @@ constexpr std::string_view errors[][3]{
     {"bcast 3", "f:1: unknown algorithm \"3\"", "ompi_pipeline"},
     {"bcast lr", "f:1: unknown algorithm \"lr\" for bcast", "two_trees"},
     {"bcast ranks=2", "f:1: the rule names no algorithm", "flat, knomial, "},
-    {"bcast 2-8 flat", "f:1: both \"2-8\" and \"flat\"", "ranks=2-8"},
     {"bcast size=8 flat", "f:1: unknown field \"size\"", "ranks, nodes, per_node, bytes, segment, radix"},
+    {"bcast 2-8 flat", R"(f:1: both "2-8" and "flat")", "ranks=2-8"},
     {"bcast ranks=2 ranks=4 flat", "f:1: \"ranks\"", "given twice"},
     {"bcast bytes=4x flat", "f:1: bytes is \"4x\"", "-64k"},
     {"bcast bytes=1.024 flat", "f:1: bytes is \"1.024\"", "whole number"},
