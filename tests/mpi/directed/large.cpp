@@ -160,6 +160,7 @@ TEST(huge, totals_past_two_gibibytes) {
     const HugeArray<int64_t> memory(size_t{2} * half);
     const std::span all = memory.values;
     const auto run = [&](const char* name, Form form, Side receive) {
+        mention(name);
         Call(name, form, {{MPI_IN_PLACE}, receive, MPI_SUM, 1, comm->handle}).run();
     };
 

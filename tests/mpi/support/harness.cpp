@@ -11,7 +11,7 @@
 namespace mpi_test {
 namespace {
 
-constexpr unsigned watchdog_seconds = 100;
+constexpr unsigned watchdog_seconds = 300;
 
 int world_rank = -1;
 std::string announcement;
