@@ -1,5 +1,6 @@
 #include "node/advisor.h"
 
+#include <cstdlib>
 #include <limits>
 
 namespace simx {
@@ -9,13 +10,25 @@ namespace {
 constexpr uint32_t patience = 48;
 // Another method must beat the one in use by this much, or noise would flip them.
 constexpr float loyalty = 0.9F;
+constexpr float stray_factor = 1.5F;
+constexpr int most_strays = 4;
 
 } // namespace
 
 void Advisor::record(Method method, uint64_t nanoseconds, size_t bytes) {
-    if (!advice_.timed || method != advice_.method) return;
-    if (recorded_ >= warm_ups) costs_[recorded_ - warm_ups] = float(nanoseconds) / float(bytes);
+    if (method != advice_.method) return;
+    const float cost = float(nanoseconds) / float(bytes);
+    if (!advice_.timed) return spot_check(cost);
+    if (recorded_ >= warm_ups) costs_[recorded_ - warm_ups] = cost;
     if (++recorded_ == warm_ups + samples) countdown_ = 1;
+}
+
+void Advisor::spot_check(float cost) {
+    if (cost > best_cost_ * stray_factor)
+        strays_ = std::max(strays_, 0) + 1;
+    else
+        strays_ = cost * stray_factor < best_cost_ ? std::min(strays_, 0) - 1 : 0;
+    if (std::abs(strays_) == most_strays) countdown_ = 1;
 }
 
 bool Advisor::worth_trying(Method method, int size_class) const {
@@ -37,6 +50,7 @@ bool Advisor::advance(int size_class) {
         }
         next = int(advice_.method) + 1;
     } else {
+        strays_ = 0;
         best_ = Method::cached;
         best_cost_ = std::numeric_limits<float>::max();
     }

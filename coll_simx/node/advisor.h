@@ -31,8 +31,11 @@ inline int size_class(size_t message_size) {
 
 // Advises on one size class. Now and then it has each method used for a few fragments of the real traffic, and keeps
 // the one that cost writer and reader together the least. Waiting is not counted, so late ranks do not mislead it.
+// In between the writer times a fragment here and there, and if those stray from the trial, another follows at once.
 class Advisor {
   public:
+    static constexpr uint32_t spot_check_period = 61; // a prime, so that it visits every part of a message
+
     Advice advice() const { return advice_; }
     // Counts a fragment, and returns whether the advice has changed.
     bool count(int size_class) { return --countdown_ == 0 && advance(size_class); }
@@ -44,6 +47,7 @@ class Advisor {
     static constexpr int warm_ups = 2, samples = 5;
     static constexpr uint32_t shortest_rest = 2048, longest_rest = 32768;
 
+    void spot_check(float cost);
     bool advance(int size_class);
     bool worth_trying(Method method, int size_class) const;
 
@@ -51,7 +55,7 @@ class Advisor {
     Method settled_ = Method::cached, best_ = Method::cached;
     bool direct_allowed_ = true;
     uint32_t countdown_ = 64, rest_ = shortest_rest;
-    int recorded_ = 0;
+    int recorded_ = 0, strays_ = 0; // strays in a row: above zero if dearer, below if cheaper
     float costs_[samples] = {}, best_cost_ = 0;
 };
 

@@ -51,7 +51,11 @@ class Outbox : public ChannelEnd {
   private:
     static bool put_in_cell(std::span<Outbox* const> outboxes, Data fragment, size_t total, bool last);
     // Relaxed: stale advice is as correct as fresh advice.
-    Advice advice(size_t total) const { return channel_->advice[size_class(total)].load(std::memory_order_relaxed); }
+    Advice advice(size_t total) const {
+        Advice advice = channel_->advice[size_class(total)].load(std::memory_order_relaxed);
+        advice.timed |= position_ % Advisor::spot_check_period == 0;
+        return advice;
+    }
     void publish(Carrier carrier, bool last, size_t size = 0) {
         slot().header.store({position_ + 1, uint16_t(size), carrier, last}, std::memory_order_release);
         // Looking early, while this rank would wait for an answer anyway, keeps the miss away from the next send.

@@ -19,7 +19,8 @@ PerMethod follow(Advisor& advisor, const PerMethod& costs, int fragments, int si
         const auto [method, timed] = advisor.advice();
         ++uses[int(method)];
         const int noise = dice.below(costs[int(method)] / 50 + 1) + (fragment % 16 == 0 ? 100'000 : 0);
-        if (timed) advisor.record(method, costs[int(method)] + noise, 32 * KiB);
+        if (timed || fragment % Advisor::spot_check_period == 0)
+            advisor.record(method, costs[int(method)] + noise, 32 * KiB);
         advisor.count(size_class);
     }
     return uses;
@@ -44,6 +45,14 @@ TEST(advisor, notices_a_change) {
     follow(advisor, cheapest(Method::direct), 100'000);
     follow(advisor, cheapest(Method::streamed_in), 40'000);
     REQUIRE_THAT(follow(advisor, cheapest(Method::streamed_in), 10'000)[int(Method::streamed_in)], >, 9'800);
+}
+
+TEST(advisor, notices_at_once_when_its_method_gets_dearer) {
+    Advisor advisor;
+    follow(advisor, cheapest(Method::cached), 100'000);
+    PerMethod far_apart = cheapest(Method::streamed_in, 800);
+    far_apart[int(Method::cached)] = 2000;
+    REQUIRE_THAT(follow(advisor, far_apart, 1000)[int(Method::streamed_in)], >, 600);
 }
 
 TEST(advisor, stays_with_a_method_that_is_nearly_as_good) {
