@@ -1,6 +1,7 @@
 /* A collective call as a host describes it to the core. */
 #ifndef SIMX_CALL_H
 #define SIMX_CALL_H
+/* NOLINTBEGIN(modernize-*): this is C */
 
 #include "simx/host.h"
 
@@ -83,4 +84,5 @@ typedef struct simx_call {
     const simx_neighbors* neighbors;
 } simx_call;
 
+/* NOLINTEND(modernize-*) */
 #endif

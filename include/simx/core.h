@@ -1,6 +1,7 @@
 /* What the core offers to a host. No function throws. */
 #ifndef SIMX_CORE_H
 #define SIMX_CORE_H
+/* NOLINTBEGIN(modernize-*): this is C */
 
 #include "simx/call.h"
 
@@ -107,4 +108,5 @@ void simx_copy_runs(void* to, ptrdiff_t to_stride, const void* from, ptrdiff_t f
 #ifdef __cplusplus
 }
 #endif
+/* NOLINTEND(modernize-*) */
 #endif

@@ -2,6 +2,7 @@
  * the product, all ranks in one process in the unit tests, SimGrid in the simulator. */
 #ifndef SIMX_HOST_H
 #define SIMX_HOST_H
+/* NOLINTBEGIN(modernize-*): this is C */
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -110,4 +111,5 @@ void simx_host_finished(void* owner, int outcome);
 #ifdef __cplusplus
 }
 #endif
+/* NOLINTEND(modernize-*) */
 #endif
