@@ -1,5 +1,7 @@
 # The core needs only a host. The component adds Open MPI and Linux; the tests and the simulator bring their own.
-core_sources = \
+core_sources = $(algorithm_sources) $(framework_sources)
+
+algorithm_sources = \
 	coll_simx/algorithms/algorithms.h \
 	coll_simx/algorithms/allgather/bruck.cpp \
 	coll_simx/algorithms/allgather/flat.cpp \
@@ -66,7 +68,9 @@ core_sources = \
 	coll_simx/algorithms/scatter/flat.cpp \
 	coll_simx/algorithms/scatter/knomial.cpp \
 	coll_simx/algorithms/scatter/leader.cpp \
-	coll_simx/algorithms/scatter/padded.cpp \
+	coll_simx/algorithms/scatter/padded.cpp
+
+framework_sources = \
 	coll_simx/data/blocks.h \
 	coll_simx/data/data.cpp \
 	coll_simx/data/data.h \
@@ -144,8 +148,17 @@ core_sources = \
 	include/simx/core.h \
 	include/simx/host.h
 
+# The algorithms are compiled as one file, since each alone would spend most of its time on the same headers.
+# GCC takes included files for headers, where the frame of a coroutine with a lambda would deserve its warning.
+coll_simx/all_algorithms.cpp: $(srcdir)/coll_simx/Makefile.inc
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && echo '_Pragma("GCC diagnostic ignored \"-Wsubobject-linkage\"")' >$@ && \
+	printf '#include "%s"\n' $(patsubst coll_simx/%,%,$(filter %.cpp,$(algorithm_sources))) >>$@
+CLEANFILES += coll_simx/all_algorithms.cpp
+EXTRA_DIST += $(algorithm_sources)
+
 noinst_LTLIBRARIES = libcore.la
-libcore_la_SOURCES = $(core_sources)
+libcore_la_SOURCES = $(framework_sources)
+nodist_libcore_la_SOURCES = coll_simx/all_algorithms.cpp
 libcore_la_CXXFLAGS = $(AM_CXXFLAGS) $(HWLOC_CFLAGS) $(HIGHWAY_CFLAGS) -fvisibility=hidden -fno-plt
 libcore_la_LIBADD = $(HWLOC_LIBS) $(HIGHWAY_LIBS)
 

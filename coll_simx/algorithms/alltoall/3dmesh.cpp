@@ -27,7 +27,7 @@ Task share_along(const Team& team, const Groups& planes, Blocks line, int length
     co_await transfers;
 }
 
-Task pattern(const Team& team, const Call& /*call*/, Data vector, size_t width) {
+Task through_3dmesh(const Team& team, const Call& /*call*/, Data vector, size_t width) {
     const Groups planes = planes_of(team);
     const Ring ring{planes.count(), planes.group_of(team.rank())};
     const int members = planes.size(ring.position), index = planes.index_of(team.rank());
@@ -70,7 +70,8 @@ Task pattern(const Team& team, const Call& /*call*/, Data vector, size_t width) 
 
 Task alltoall_3dmesh(const Team& team, const Call& call) {
     const Groups planes = planes_of(team);
-    return in_slices(team, call, size_t(planes.largest()) * (team.size() + planes.count()) + 2 * team.size(), pattern);
+    return in_slices(team, call, size_t(planes.largest()) * (team.size() + planes.count()) + 2 * team.size(),
+                     through_3dmesh);
 }
 
 } // namespace simx

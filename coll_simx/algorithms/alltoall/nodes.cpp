@@ -36,7 +36,7 @@ Task exchange_within(const Team& local, Blocks in, Blocks out) {
     co_await alltoall_direct(local, call);
 }
 
-Task pattern(const Team& team, const Call& /*call*/, Data vector, size_t width) {
+Task through_nodes(const Team& team, const Call& /*call*/, Data vector, size_t width) {
     const Groups groups = team.groups();
     const Team local = team.own_group();
     const Ring ring{groups.count(), groups.group_of(team.rank())};
@@ -84,7 +84,7 @@ Task pattern(const Team& team, const Call& /*call*/, Data vector, size_t width) 
 Task alltoall_nodes(const Team& team, const Call& call) {
     const Groups groups = team.groups();
     return in_slices(team, call, 3 * size_t(groups.count() + groups.largest()) * groups.largest() + team.size(),
-                     pattern);
+                     through_nodes);
 }
 
 } // namespace simx

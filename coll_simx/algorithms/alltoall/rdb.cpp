@@ -5,7 +5,7 @@
 namespace simx {
 namespace {
 
-Task pattern(const Team& team, const Call& /*call*/, Data vector, size_t width) {
+Task by_doubling(const Team& team, const Call& /*call*/, Data vector, size_t width) {
     const int size = team.size(), rank = team.rank();
     const Scratch matrix = team.scratch(size * vector.size());
     const Blocks vectors(matrix.data(), vector.size());
@@ -36,7 +36,7 @@ Task pattern(const Team& team, const Call& /*call*/, Data vector, size_t width) 
 } // namespace
 
 Task alltoall_rdb(const Team& team, const Call& call) {
-    return in_slices(team, call, size_t(team.size()) * team.size(), pattern);
+    return in_slices(team, call, size_t(team.size()) * team.size(), by_doubling);
 }
 
 } // namespace simx
