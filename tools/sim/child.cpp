@@ -14,7 +14,7 @@ namespace {
 
 std::string contents(const File& file) {
     std::string text;
-    std::rewind(file.get());
+    std::fseek(file.get(), 0, SEEK_SET);
     for (int byte = 0; (byte = std::fgetc(file.get())) != EOF;) text += char(byte);
     return text;
 }

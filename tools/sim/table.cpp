@@ -69,7 +69,7 @@ void print_heading(std::ostream& out, const Options& options) {
         << (options.check ? "checked" : "not checked") << ".\n";
     if (options.ranks_per_node > 1)
         out << "Within a node, messages over the host's loopback link stand in for shared memory.\n";
-    out << std::endl;
+    out << '\n' << std::flush;
 }
 
 void print_table(std::ostream& out, const Options& options, const std::vector<Row>& rows) {

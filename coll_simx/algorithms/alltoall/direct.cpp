@@ -1,5 +1,6 @@
 // Every block goes straight to its rank, to k peers at a time. In place, pairs swap their blocks segment by segment.
 // Cost: (P - 1)(a + mb), with the latencies of a window overlapped.
+#include "algorithms/parts/exchange.h"
 #include "algorithms/parts/padded.h"
 #include "algorithms/parts/window.h"
 
@@ -36,13 +37,18 @@ SIMX_SHORT_PATH Task exchange_batch(const Team& team, const Call& call, size_t s
     const Ring ring = team.ring();
     const int end = std::min(first + call.radix, ring.size);
     Tasks transfers;
-    for (int step = first; step < end; ++step)
-        if (const Data block = call.in[ring.ahead(step)]; block.size() > skipped)
-            transfers.add(team.send(ring.ahead(step), block));
-    if (first == 1) transfers.add(team.copy(call.out[ring.position], call.in[ring.position]));
-    for (int step = first; step < end; ++step)
-        if (const Data block = call.out[ring.behind(step)]; block.size() > skipped)
-            transfers.add(team.receive(ring.behind(step), block));
+    const auto send = [&] {
+        for (int step = first; step < end; ++step)
+            if (const Data block = call.in[ring.ahead(step)]; block.size() > skipped)
+                transfers.add(team.send(ring.ahead(step), block));
+        if (first == 1) transfers.add(team.copy(call.out[ring.position], call.in[ring.position]));
+    };
+    const auto receive = [&] {
+        for (int step = first; step < end; ++step)
+            if (const Data block = call.out[ring.behind(step)]; block.size() > skipped)
+                transfers.add(team.receive(ring.behind(step), block));
+    };
+    post_exchange(team, send, receive, call.bytes >= 8 * KiB);
     return transfers.join(team);
 }
 
