@@ -85,7 +85,7 @@ bcast                   ranks=48-256 bytes=-256k         scatter_allgather radix
 bcast                   ranks=257- bytes=-512k           scatter_allgather radix=10
 bcast                   ranks=5- bytes=-1M               two_trees segment=8k
 bcast                   bytes=-1M                        two_trees segment=16k
-bcast                   ranks=5- bytes=-4M               two_trees segment=16k
+bcast                   ranks=17- bytes=-4M              two_trees segment=16k
 bcast                                                    two_trees segment=64k
 
 gather                  ranks=9- bytes=-8k               knomial radix=8
@@ -99,7 +99,7 @@ allgather,allgatherv    ranks=-8                         bruck radix=8
 allgather,allgatherv    bytes=-256                       bruck radix=5
 allgather,allgatherv    ranks=65- bytes=-1k              bruck radix=5
 allgather,allgatherv    bytes=-16k                       bruck radix=10
-allgather,allgatherv    ranks=-64 bytes=-256k            bruck radix=2
+allgather,allgatherv    ranks=-48 bytes=-256k            bruck radix=2
 allgather,allgatherv    bytes=-64k                       bruck radix=10
 allgather,allgatherv                                     loosely_lr
 
@@ -130,7 +130,6 @@ allreduce               bytes=-12k                       multiplying
 allreduce               ranks=65- bytes=-64k             circulant radix=5
 allreduce               bytes=-1M                        circulant radix=10
 allreduce               ranks=65-                        circulant radix=10
-allreduce               ranks=-32                        circulant radix=8
 allreduce                                                circulant
 allreduce                                                slices
 allreduce                                                tree
