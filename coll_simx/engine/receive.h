@@ -13,8 +13,10 @@ inline void count_receive(Sequence& sequence, size_t size) {
 // Whether the next message is at the front of the channel, whole and of the expected size.
 inline bool has_arrived(Sequence& sequence, Link& link, size_t size) {
     Inbox& inbox = link.inbox;
-    return inbox.is_open() && link.receives.idle() && size <= fragment_size &&
-           sequence.linger([&] { return inbox.has_fragment(); }) && inbox.holds_message_of(size);
+    return inbox.is_open() && link.receives.idle() && size <= fragment_size && sequence.linger([&] {
+        inbox.expect(size);
+        return inbox.has_fragment();
+    }) && inbox.holds_message_of(size);
 }
 
 class Parcel;

@@ -12,19 +12,26 @@ constexpr uint32_t messages_per_synchronous_send = 32;
 constexpr size_t longest_offer = 512 * KiB, longest_fragment_by_message = 256 * KiB;
 
 // Readers of one process's memory contend for its page tables, so only a few get an offer at a time.
-class OfferPermit {
+constexpr int most_offers = 4;
+
+// Counts a transfer while it lasts.
+class InFlight {
   public:
-    explicit OfferPermit(Sequence& sequence) : sequence_(sequence) { ++sequence_.offers_in_flight; }
-    OfferPermit(const OfferPermit&) = delete;
-    ~OfferPermit() { --sequence_.offers_in_flight; }
-    static bool available(const Sequence& sequence) { return sequence.offers_in_flight < 4; }
+    explicit InFlight(int& count) : count_(++count) {}
+    InFlight(const InFlight&) = delete;
+    ~InFlight() { --count_; }
 
   private:
-    Sequence& sequence_;
+    int& count_;
 };
 
+// A rank's long messages share one channel's worth of cells, so that those stay in the cache.
+uint32_t lead_allowed(const Sequence& sequence) {
+    return std::max(Channel::length / sequence.pours_in_flight, 2U);
+}
+
 Task copy_directly(Sequence& sequence, Link& link, Data piece, size_t total, bool last, bool& arrived) {
-    const OfferPermit permit(sequence);
+    const InFlight offering(sequence.offers_in_flight);
     // A writer with no other transfer has time to copy half.
     co_await next_turn();
     Outbox::Offer offer = link.outbox.offer(piece, total, !sequence.awaits_peers());
@@ -45,12 +52,14 @@ Task pour(Sequence& sequence, std::span<Link* const> links, Data data) {
     sequence.counters().add(SIMX_SHARED_MESSAGES, links.size());
 
     bool may_offer = links.size() == 1 && data.contiguous();
+    const InFlight pouring(sequence.pours_in_flight);
     for (Data rest = data;;) {
-        for (Link* link : links) co_await Until([&] { return link->outbox.has_room(); }, link->peer);
+        const uint32_t lead = rest.size() == data.size() ? Channel::length : lead_allowed(sequence);
+        for (Link* link : links) co_await Until([&] { return link->outbox.has_room(lead); }, link->peer);
 
         Data piece = rest.first(fragment_size);
         if (may_offer && rest.size() > fragment_size && outboxes[0]->should_offer(data.size()) &&
-            OfferPermit::available(sequence)) {
+            sequence.offers_in_flight < most_offers) {
             piece = rest.first(longest_offer);
             co_await copy_directly(sequence, *links[0], piece, data.size(), piece.size() == rest.size(), may_offer);
             if (!may_offer) continue;

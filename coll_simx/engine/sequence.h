@@ -60,7 +60,7 @@ class Sequence : public Executor {
     void note(int error) { noted_ = error; }
 
     Watch* watch = nullptr;
-    int messages_in_flight = 0, offers_in_flight = 0;
+    int messages_in_flight = 0, pours_in_flight = 0, offers_in_flight = 0;
 
   private:
     bool poll_watched();

@@ -10,6 +10,8 @@ namespace {
 constexpr uint32_t patience = 48;
 // Another method must beat the one in use by this much, or noise would flip them.
 constexpr float loyalty = 0.9F;
+// A direct copy also waits for a round trip, and holds up the rank's other transfers.
+constexpr float direct_surcharge = 1.2F;
 constexpr float stray_factor = 1.5F;
 constexpr int most_strays = 4;
 
@@ -20,7 +22,9 @@ void Advisor::record(Method method, uint64_t nanoseconds, size_t bytes) {
     const float cost = float(nanoseconds) / float(bytes);
     if (!advice_.timed) return spot_check(cost);
     if (recorded_ >= warm_ups) costs_[recorded_ - warm_ups] = cost;
-    if (++recorded_ == warm_ups + samples) countdown_ = 1;
+    strays_ += cost > best_cost_ * stray_factor;
+    // A method that is far behind from the start has had its chance.
+    if (++recorded_ == warm_ups + samples || (recorded_ == warm_ups + 1 && strays_ == recorded_)) countdown_ = 1;
 }
 
 void Advisor::spot_check(float cost) {
@@ -38,11 +42,12 @@ bool Advisor::worth_trying(Method method, int size_class) const {
 }
 
 bool Advisor::advance(int size_class) {
-    int next = 0;
+    int next = strays_ = 0;
     if (advice_.timed) {
         if (recorded_ == warm_ups + samples) {
             std::ranges::sort(costs_);
-            const float cost = costs_[samples / 2] * (advice_.method == settled_ ? loyalty : 1);
+            const float cost = costs_[samples / 2] * (advice_.method == settled_ ? loyalty : 1) *
+                               (advice_.method == Method::direct ? direct_surcharge : 1);
             if (cost < best_cost_) {
                 best_cost_ = cost;
                 best_ = advice_.method;
@@ -50,7 +55,6 @@ bool Advisor::advance(int size_class) {
         }
         next = int(advice_.method) + 1;
     } else {
-        strays_ = 0;
         best_ = Method::cached;
         best_cost_ = std::numeric_limits<float>::max();
     }
@@ -61,10 +65,12 @@ bool Advisor::advance(int size_class) {
         recorded_ = 0;
         countdown_ = patience;
     } else {
-        rest_ = best_ == settled_ ? std::min(2 * rest_, longest_rest) : shortest_rest;
+        // Only the cost of `cached` shows when the cores come closer, so the others are questioned more often.
+        const uint32_t longest = best_ == Method::cached ? longest_rest : longest_rest / 4;
+        rest_ = best_ == settled_ ? std::min(2 * rest_, longest) : shortest_rest;
         settled_ = best_;
         advice_ = {settled_, false};
-        countdown_ = rest_;
+        countdown_ = settled_ == Method::direct ? rest_ / 8 : rest_; // its fragments are that much longer
     }
     return true;
 }

@@ -2,8 +2,8 @@
 // takes a slot, whose header says where its bytes are. The writer decides that alone.
 //
 // Every word has one writer at a time. Publishing is a release store of the slot's header, which the reader polls
-// with acquire loads; handing slots back is a release store of `taken`, which the writer loads with acquire, and only
-// when it is running out of slots.
+// with acquire loads; handing slots back, up to four at a time, is a release store of `taken`, which the writer loads
+// with acquire, and only when it is running out of slots.
 #pragma once
 
 #include <span>
@@ -101,6 +101,14 @@ class ChannelEnd {
     Cell* cell_ = nullptr;
     const Kernels* kernels_ = nullptr;
 };
+
+inline void prefetch_for_writing(const void* line) {
+#ifdef __x86_64__
+    asm("prefetchw (%0)" : : "r"(line)); // GCC would ask only to read, unless told of a newer processor
+#else
+    __builtin_prefetch(line, 1);
+#endif
+}
 
 // Times a copy if the advice asks for it.
 class Stopwatch {

@@ -12,6 +12,13 @@ class Inbox : public ChannelEnd {
         return header_.number == position_ + 1;
     }
 
+    // Asks for the further lines of a short message, so that they travel beside its header and not after it.
+    void expect(size_t size) const {
+        if (size > 256) return;
+        for (size_t at = 64; at < sizeof(Header) + size; at += 64)
+            __builtin_prefetch(reinterpret_cast<const std::byte*>(&slot()) + at);
+    }
+
     // The rest is about the fragment that has_fragment() found.
     Carrier carrier() const { return header_.carrier; }
     bool is_last() const { return header_.last; }
@@ -61,10 +68,14 @@ class Inbox : public ChannelEnd {
         const Reference& reference = slot().reference;
         auto* cell =
             reinterpret_cast<Cell*>((reference.in_readers_pool ? pool_->base() : peer_->base) + reference.where);
-        if (!reference.sole_reader) __builtin_prefetch(cell, 1); // for counting it down
+        if (!reference.sole_reader) prefetch_for_writing(cell); // for counting it down
         return {cell, reference};
     }
-    void pop() { channel_->taken.store(++position_, std::memory_order_release); }
+    void pop() {
+        // A writer that has run ahead polls `taken`, so each store to it is a miss. Only offers need one at once.
+        if (++position_ % 4 == 0 || carrier() != Carrier::slot)
+            channel_->taken.store(position_, std::memory_order_release);
+    }
     void take_by_reference(Data room);
     void answer(const Reference& offer, const Data& room);
     void learn(const Reference& reference, uint32_t nanoseconds);

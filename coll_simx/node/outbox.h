@@ -10,10 +10,10 @@ class Outbox : public ChannelEnd {
     // A cleared channel, held for both ends. Null if the pool has no room.
     static Cell* make_channel(Pool& pool);
 
-    // Whatever takes a slot needs this to be true first.
-    bool has_room() {
-        if (position_ - known_taken_ == Channel::length) look_at_taken();
-        return position_ - known_taken_ < Channel::length;
+    // Whatever takes a slot needs this to be true first. A lower limit is only for just after a fragment by reference.
+    bool has_room(uint32_t limit = Channel::length) {
+        if (position_ - known_taken_ >= limit) look_at_taken();
+        return position_ - known_taken_ < limit;
     }
 
     // Publishes a fragment of a message of `total` bytes. Returns false if the pool has no room for it.
@@ -53,7 +53,7 @@ class Outbox : public ChannelEnd {
     // Relaxed: stale advice is as correct as fresh advice.
     Advice advice(size_t total) const {
         Advice advice = channel_->advice[size_class(total)].load(std::memory_order_relaxed);
-        advice.timed |= position_ % Advisor::spot_check_period == 0;
+        advice.timed |= advice.method == Method::direct || position_ % Advisor::spot_check_period == 0;
         return advice;
     }
     void publish(Carrier carrier, bool last, size_t size = 0) {

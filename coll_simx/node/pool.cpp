@@ -9,7 +9,7 @@ constexpr size_t reserve_step = 128 * KiB;
 // Cells never change their kind, so none may take everything: these are the eighths of the pool that each can have.
 constexpr size_t share[Cell::kinds] = {2, 5, 4};
 // Spares are out of use for everybody else. Only so many peers keep some, and only from a pool that can afford it.
-constexpr size_t peers_with_spares = 8, least_limit_for_spares = 4 * MiB;
+constexpr size_t peers_with_spares = 8, least_limit_for_spares = 16 * MiB;
 
 } // namespace
 

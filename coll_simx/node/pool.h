@@ -32,7 +32,7 @@ struct Peer {
     // A cell that was just read is in this core's cache, so writing the next message to the same peer into it saves
     // one transfer per line. Cells of either pool wait here for that.
     struct Spares {
-        Cell* cells[2];
+        Cell* cells[8];
         size_t count;
     } spares[Cell::channel] = {};
     bool may_keep_cells = false; // whether the peer may have spares from this process's pool

@@ -57,6 +57,23 @@ struct simx_operation final : Job {
 
 namespace {
 
+// One for each collective, from which the compiler drops what concerns the others.
+template <simx_collective collective>
+SIMX_SHORT_PATH int run(simx_communicator* communicator, simx_call* given) try {
+    Dispatcher& dispatcher = communicator->dispatcher(Form::blocking);
+    Sequence& sequence = dispatcher.sequence();
+    Scratch offsets;
+    if (given->collective != collective) __builtin_unreachable();
+    Call call = interpret(*given, communicator->group, sequence, offsets);
+    const Task task = dispatcher.begin(call);
+    if (!task.done()) sequence.drive(task);
+    return sequence.conclude();
+} catch (const std::bad_alloc&) {
+    if (const auto& dispatcher = communicator->dispatchers[int(Form::blocking)])
+        dispatcher->sequence().fail(SIMX_ERROR_MEMORY);
+    return SIMX_ERROR_MEMORY;
+}
+
 simx_call call_on_masks(simx_collective collective, int root, uint64_t& mask, uint64_t& result) {
     simx_call call{};
     call.collective = collective;
@@ -103,18 +120,10 @@ void simx_communicator_destroy(simx_communicator* communicator) {
     delete communicator;
 }
 
-SIMX_SHORT_PATH int simx_run(simx_communicator* communicator, simx_call* given) try {
-    Dispatcher& dispatcher = communicator->dispatcher(Form::blocking);
-    Sequence& sequence = dispatcher.sequence();
-    Scratch offsets;
-    Call call = interpret(*given, communicator->group, sequence, offsets);
-    const Task task = dispatcher.begin(call);
-    if (!task.done()) sequence.drive(task);
-    return sequence.conclude();
-} catch (const std::bad_alloc&) {
-    if (const auto& dispatcher = communicator->dispatchers[int(Form::blocking)])
-        dispatcher->sequence().fail(SIMX_ERROR_MEMORY);
-    return SIMX_ERROR_MEMORY;
+int simx_run(simx_communicator* communicator, simx_call* call) {
+#define SIMX_RUN(name) run<simx_##name>,
+    static constexpr decltype(&simx_run) runs[] = {SIMX_COLLECTIVES(SIMX_RUN)};
+    return runs[call->collective](communicator, call);
 }
 
 simx_operation* simx_operation_create(void* owner) {
