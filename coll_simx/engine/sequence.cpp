@@ -34,12 +34,15 @@ Link& Sequence::add_link(int peer) {
 }
 
 void Sequence::drive(const Task& task) {
-    constexpr unsigned polls_per_progress = 32, polls_before_yielding = 4096;
+    constexpr unsigned polls_per_progress = 32, yields_per_progress = 8, polls_before_yielding = 4096;
     for (unsigned polls = 1, idle = 0; !task.done() && !failure(); ++polls) {
         idle = poll() ? 0 : idle + 1;
         if (idle == 0) continue;
-        if (messages_in_flight > 0 || *process_.settings.crowded || polls % polls_per_progress == 0)
+        const bool crowded = *process_.settings.crowded;
+        if (messages_in_flight > 0 || polls % (crowded ? yields_per_progress : polls_per_progress) == 0)
             simx_host_wait(process_.host, idle > polls_before_yielding);
+        else if (crowded)
+            simx_host_yield(process_.host);
         else
             hwy::Pause();
     }

@@ -26,7 +26,12 @@ class Team {
   public:
     // All ranks. Without a placement they count as being on one node, or each on its own.
     Team(Sequence& sequence, int size, int rank, bool one_node, const Placement* placement)
-        : sequence_(&sequence), placement_(placement), size_(size), rank_(rank), one_node_(one_node) {}
+        : sequence_(&sequence),
+          placement_(placement),
+          size_(size),
+          rank_(rank),
+          one_node_(one_node),
+          crowded_(placement && placement->crowded) {}
 
     operator Executor&() const { return *sequence_; }
     Sequence& sequence() const { return *sequence_; }
@@ -39,6 +44,7 @@ class Team {
     Ring ring() const { return {size_, rank_}; }
 
     bool on_one_node() const { return one_node_; }
+    bool is_crowded() const { return crowded_; }
     Groups nodes() const {
         return placement_ && !one_node_ ? Groups(*placement_) : Groups(size_, one_node_ ? size_ : 1);
     }
@@ -59,6 +65,7 @@ class Team {
         team.peers_ = placement_->peers.data();
         team.starts_ = placement_->starts.data();
         team.shift_ = index;
+        team.crowded_ = crowded_;
         return team;
     }
     // The other group of an intercommunicator.
@@ -113,7 +120,7 @@ class Team {
     const Placement* placement_;
     const int *peers_ = nullptr, *starts_ = nullptr;
     int size_, rank_, shift_ = 0;
-    bool one_node_;
+    bool one_node_, crowded_;
 };
 
 } // namespace simx

@@ -103,6 +103,11 @@ void simx_host_wait(simx_host* host, bool yield) {
     if (yield && !opal_progress_yield_when_idle) sched_yield();
 }
 
+void simx_host_yield(simx_host* host) {
+    (void)host;
+    sched_yield();
+}
+
 /* Ranks of different jobs count as apart: only within a job do both ends surely know the same about each other. */
 bool simx_host_same_node(simx_network* network, int peer) {
     const bool remote = peer >= network->local_size;

@@ -49,6 +49,20 @@ reduce_scatter,reduce_scatter_block nodes=1              flat
 scan,exscan             nodes=1 ranks=-2                 flat
 scan,exscan             nodes=1 ranks=-8 bytes=-4k       flat
 
+# ---- Several nodes whose ranks share processors. Nothing overlaps there, so the least work in all wins: few messages,
+# each within TCP's eager limit.
+barrier                 crowded=yes per_node=1 nodes=3-  tree
+bcast                   crowded=yes                      leader segment=60k
+bcast                   crowded=yes                      knomial segment=60k
+reduce,allreduce        crowded=yes                      leader segment=240k
+reduce                  crowded=yes                      knomial segment=60k
+allreduce               crowded=yes ranks=2              multiplying segment=60k
+allreduce               crowded=yes                      tree segment=60k
+allgather               crowded=yes per_node=1 nodes=3- bytes=-12k tree
+alltoall                crowded=yes per_node=1 nodes=4- bytes=-8k bruck radix=2
+alltoall                crowded=yes bytes=-16k           nodes
+alltoall                crowded=yes                      direct segment=60k
+
 # ---- Five or more nodes with several ranks, from simulation.
 bcast                   nodes=5- bytes=-128k             leader
 bcast                   nodes=5-                         lanes

@@ -44,7 +44,8 @@ Task Dispatcher::find_placement(Dispatcher& self) {
     const auto is_local = [&](int rank) { return simx_host_same_node(self.membership_.network, rank); };
     const bool many = std::ranges::count_if(members, is_local) > most_without_placement;
     locations[team.rank()] = {*std::ranges::find_if(members, is_local),
-                              many ? self.membership_.process.domains() : simx_domains{-1, -1, -1}};
+                              many ? self.membership_.process.domains() : simx_domains{-1, -1, -1},
+                              *self.membership_.process.settings.crowded};
     co_await circulant_allgather(team, Blocks(Data(locations.data(), locations.size_bytes()), sizeof(Location)), 4);
     self.adopt(Placement::of(members, team.rank(), locations));
 }

@@ -47,11 +47,12 @@ constexpr Entry entries[] = {
     {allgathers,      "flat",              allgather_flat,             hundreds_of_ranks},
     {allgather,       "bruck",             allgather_bruck,            0,                        none,      4},
     {allgatherv,      "bruck",             allgather_bruck,            short_blocks,             none,      4},
+    {allgather,       "tree",              allgather_tree,             short_blocks},
     {allgathers,      "loosely_lr",        allgather_loosely_lr},
     {allgathers,      "leader",            allgather_leader,           short_blocks | hierarchy},
     {allgathers,      "locality",          allgather_locality,         short_blocks | hierarchy, none,      8},
 
-    {alltoall|alltoallv|alltoallw, "direct", alltoall_direct,          0,                        none,      16},
+    {alltoall|alltoallv|alltoallw, "direct", alltoall_direct,          0,                        automatic, 16},
     {alltoall,        "bruck",             alltoall_bruck,             0,                        automatic, 4},
     {alltoall,        "mesh",              alltoall_mesh,              0,                        automatic, 8},
     {alltoall,        "3dmesh",            alltoall_3dmesh,            thousands_of_ranks,       automatic},

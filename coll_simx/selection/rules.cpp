@@ -30,7 +30,8 @@ Choice Rules::choose(const Team& team, const Call& call, const Entry* only) cons
     const auto first_match = [&](auto suits) -> const Rule* {
         for (const Rule& rule : rules_[call.collective])
             if (rule.bytes.contains(call.bytes) && rule.ranks.contains(team.size()) &&
-                rule.nodes.contains(nodes.count()) && rule.per_node.contains(nodes.largest()) && suits(rule))
+                rule.nodes.contains(nodes.count()) && rule.per_node.contains(nodes.largest()) &&
+                rule.crowded.contains(team.is_crowded()) && suits(rule))
                 return &rule;
         return nullptr;
     };
@@ -55,8 +56,9 @@ uint64_t Rules::fingerprint() const {
         for (const Rule& rule : rules)
             for (const uint64_t field :
                  {uint64_t(rule.collective), rule.ranks.least, rule.ranks.most, rule.nodes.least, rule.nodes.most,
-                  rule.per_node.least, rule.per_node.most, rule.bytes.least, rule.bytes.most, uint64_t{rule.segment},
-                  uint64_t(rule.radix), uint64_t{std::hash<std::string_view>()(rule.algorithm->name)}})
+                  rule.per_node.least, rule.per_node.most, rule.crowded.least, rule.crowded.most, rule.bytes.least,
+                  rule.bytes.most, uint64_t{rule.segment}, uint64_t(rule.radix),
+                  uint64_t{std::hash<std::string_view>()(rule.algorithm->name)}})
                 hash = mix(hash, field);
     return hash;
 }

@@ -17,6 +17,7 @@ struct Rule {
     simx_collective collective = simx_barrier;
     Interval ranks, nodes, bytes;
     const Entry* algorithm = nullptr;
+    Interval crowded; // of 0 and 1
     size_t segment = SIMX_AUTO;
     int radix = SIMX_AUTO;
     int line = 0;           // in the user's file, or 0

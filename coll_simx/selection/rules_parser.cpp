@@ -108,6 +108,11 @@ Interval parse_interval(std::string_view key, std::string_view text) {
     return {*least, *most};
 }
 
+Interval parse_answer(std::string_view key, std::string_view text) {
+    if (text != "yes" && text != "no") refuse(std::string(key) + " is " + quoted(text) + "; give yes or no");
+    return {text == "yes", text == "yes"};
+}
+
 simx_collective parse_collective(std::string_view name) {
     std::string choices;
     for (int i = 0; i < SIMX_COLLECTIVE_COUNT; ++i) {
@@ -133,6 +138,8 @@ void set_field(Rule& rule, std::string_view key, std::string_view value) {
         rule.nodes = parse_interval(key, value);
     else if (key == "per_node")
         rule.per_node = parse_interval(key, value);
+    else if (key == "crowded")
+        rule.crowded = parse_answer(key, value);
     else if (key == "bytes")
         rule.bytes = parse_interval(key, value);
     else if (key == "segment")
@@ -140,7 +147,8 @@ void set_field(Rule& rule, std::string_view key, std::string_view value) {
     else if (key == "radix")
         rule.radix = int(parse_number(key, value, SIMX_MAX_RADIX));
     else
-        refuse("unknown field " + quoted(key) + "; the choices are ranks, nodes, per_node, bytes, segment, radix");
+        refuse("unknown field " + quoted(key) +
+               "; the choices are ranks, nodes, per_node, crowded, bytes, segment, radix");
 }
 
 template <class Option>

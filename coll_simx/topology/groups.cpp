@@ -31,6 +31,8 @@ std::unique_ptr<Placement> divide(std::span<const int> members, std::span<const 
     placement->smallest = *std::ranges::min_element(sizes);
     placement->largest = *std::ranges::max_element(sizes);
     placement->between_nodes = tier == Tier::node;
+    placement->crowded =
+        placement->between_nodes && std::ranges::any_of(members, [&](int member) { return locations[member].crowded; });
     placement->in_rank_order = std::ranges::is_sorted(placement->groups);
 
     std::vector<int> next = placement->starts;

@@ -13,7 +13,7 @@ namespace simx {
 struct Location {
     int32_t node;
     simx_domains domains;
-    int16_t unused = 0;
+    int16_t crowded = 0; // whether ranks outnumber processors there
 };
 
 // The division of a team at the highest level of the machine that separates its ranks. Groups are ordered by their
@@ -25,6 +25,7 @@ struct Placement {
                                                std::span<const Location> locations);
 
     bool between_nodes;
+    bool crowded;       // whether there are several nodes, and any is
     bool in_rank_order; // whether each group is a run of ranks
     int smallest, largest;
     std::vector<int> starts;                 // by group, and one more

@@ -69,6 +69,8 @@ int simx_host_test(simx_message* message);
 void simx_host_abandon(simx_message* message);
 /* Moves the rest of MPI along while a blocking call cannot go on. `yield` asks to give up the processor too. */
 void simx_host_wait(simx_host* host, bool yield);
+/* Only gives up the processor. */
+void simx_host_yield(simx_host* host);
 
 /* ---- Where ranks live ---- */
 

@@ -25,7 +25,11 @@ std::string spelled_out(const std::vector<simx::Rule>& rules) {
     std::string text;
     for (const simx::Rule& rule : rules)
         text += simx_collective_name(rule.collective) + range(" ranks=", rule.ranks) + range(" nodes=", rule.nodes) +
-                range(" per_node=", rule.per_node) + range(" bytes=", rule.bytes) + ' ' + rule.algorithm->name +
+                range(" per_node=", rule.per_node) +
+                (rule.crowded.least > 0   ? " crowded=yes"
+                 : rule.crowded.most == 0 ? " crowded=no"
+                                          : "") +
+                range(" bytes=", rule.bytes) + ' ' + rule.algorithm->name +
                 (rule.segment ? " segment=" + std::to_string(rule.segment) : "") +
                 (rule.radix ? " radix=" + std::to_string(rule.radix) : "") + '\n';
     return text;

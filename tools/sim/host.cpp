@@ -52,6 +52,10 @@ void simx_host_wait(simx_host* host, bool /*yield*/) {
     world.requests.erase(world.requests.begin() + index);
 }
 
+void simx_host_yield(simx_host* host) {
+    simx_host_wait(host, true);
+}
+
 bool simx_host_same_node(simx_network* network, int peer) {
     return peer / network->ranks_per_node == network->rank / network->ranks_per_node;
 }

@@ -32,6 +32,15 @@ Task swap_in_place(const Team& team, const Call& call, size_t skipped) {
     });
 }
 
+// Where segments are asked for, they are for the network: shared memory has its own.
+template <class Transfer>
+Task in_segments(const Team& team, const Call& call, int peer, const Data& block, Transfer transfer) {
+    if (call.segment == 0 || block.size() <= call.segment || team.link(peer).may_share) return transfer(peer, block);
+    const Segments segments(block.size(), call.segment);
+    return slide_window(team, segments.count(), 4,
+                        [=](size_t index) { return transfer(peer, block[segments[index]]); });
+}
+
 // With the ranks from `first` steps away, up to the radix.
 SIMX_SHORT_PATH Task exchange_batch(const Team& team, const Call& call, size_t skipped, int first) {
     const Ring ring = team.ring();
@@ -40,13 +49,15 @@ SIMX_SHORT_PATH Task exchange_batch(const Team& team, const Call& call, size_t s
     const auto send = [&] {
         for (int step = first; step < end; ++step)
             if (const Data block = call.in[ring.ahead(step)]; block.size() > skipped)
-                transfers.add(team.send(ring.ahead(step), block));
+                transfers.add(in_segments(team, call, ring.ahead(step), block,
+                                          [&team](int to, const Data& piece) { return team.send(to, piece); }));
         if (first == 1) transfers.add(team.copy(call.out[ring.position], call.in[ring.position]));
     };
     const auto receive = [&] {
         for (int step = first; step < end; ++step)
             if (const Data block = call.out[ring.behind(step)]; block.size() > skipped)
-                transfers.add(team.receive(ring.behind(step), block));
+                transfers.add(in_segments(team, call, ring.behind(step), block,
+                                          [&team](int from, const Data& piece) { return team.receive(from, piece); }));
     };
     post_exchange(team, send, receive, call.bytes >= 8 * KiB);
     return transfers.join(team);

@@ -9,7 +9,9 @@ Task alltoallv_padded(const Team& team, const Call& call) {
     for (int to = 0; to < team.size(); ++to) padded.load(to, call.in[to]);
     co_await collective::alltoall_in_place(team, padded.slots());
     for (int from = 0; from < team.size(); ++from) padded.store(from, call.out[from]);
-    co_await alltoall_longer_than(team, call, padded.longest());
+    Call unsegmented = call;
+    unsegmented.segment = 0;
+    co_await alltoall_longer_than(team, unsegmented, padded.longest());
 }
 
 } // namespace simx

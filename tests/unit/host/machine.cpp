@@ -134,6 +134,10 @@ void simx_host_wait(simx_host* host, bool /*yield*/) {
     if (Clock::now() > deadline) host->machine->report_deadlock();
 }
 
+void simx_host_yield(simx_host* host) {
+    simx_host_wait(host, true);
+}
+
 simx_domains simx_host_domains(simx_host* host) {
     return host->domains;
 }
