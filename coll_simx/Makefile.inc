@@ -8,7 +8,6 @@ algorithm_sources = \
 	coll_simx/algorithms/allgather/leader.cpp \
 	coll_simx/algorithms/allgather/locality.cpp \
 	coll_simx/algorithms/allgather/loosely_lr.cpp \
-	coll_simx/algorithms/allgather/tree.cpp \
 	coll_simx/algorithms/allreduce/circulant.cpp \
 	coll_simx/algorithms/allreduce/flat.cpp \
 	coll_simx/algorithms/allreduce/hierarchy.cpp \

@@ -51,14 +51,18 @@ scan,exscan             nodes=1 ranks=-8 bytes=-4k       flat
 
 # ---- Several nodes whose ranks share processors. Nothing overlaps there, so the least work in all wins: few messages,
 # each within TCP's eager limit.
-barrier                 crowded=yes per_node=1 nodes=3-  tree
+barrier                 crowded=yes per_node=1           dissemination radix=2
 bcast                   crowded=yes                      leader segment=60k
 bcast                   crowded=yes                      knomial segment=60k
-reduce,allreduce        crowded=yes                      leader segment=240k
+reduce                  crowded=yes                      leader segment=240k
 reduce                  crowded=yes                      knomial segment=60k
-allreduce               crowded=yes ranks=2              multiplying segment=60k
-allreduce               crowded=yes                      tree segment=60k
-allgather               crowded=yes per_node=1 nodes=3- bytes=-12k tree
+allreduce               crowded=yes bytes=-60k           leader
+allreduce               crowded=yes                      lanes segment=480k
+allreduce               crowded=yes per_node=1 nodes=2   multiplying segment=60k
+allreduce               crowded=yes per_node=1 nodes=3 bytes=-60k tree
+allreduce               crowded=yes bytes=-60k           multiplying radix=2
+allreduce               crowded=yes                      circulant radix=4 segment=240k
+allgather,allgatherv    crowded=yes per_node=1 bytes=-16k bruck radix=2
 alltoall                crowded=yes per_node=1 nodes=4- bytes=-8k bruck radix=2
 alltoall                crowded=yes bytes=-16k           nodes
 alltoall                crowded=yes                      direct segment=60k

@@ -47,7 +47,6 @@ constexpr Entry entries[] = {
     {allgathers,      "flat",              allgather_flat,             hundreds_of_ranks},
     {allgather,       "bruck",             allgather_bruck,            0,                        none,      4},
     {allgatherv,      "bruck",             allgather_bruck,            short_blocks,             none,      4},
-    {allgather,       "tree",              allgather_tree,             short_blocks},
     {allgathers,      "loosely_lr",        allgather_loosely_lr},
     {allgathers,      "leader",            allgather_leader,           short_blocks | hierarchy},
     {allgathers,      "locality",          allgather_locality,         short_blocks | hierarchy, none,      8},
