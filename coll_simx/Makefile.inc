@@ -23,7 +23,6 @@ algorithm_sources = \
 	coll_simx/algorithms/alltoall/rdb.cpp \
 	coll_simx/algorithms/alltoall/slices.cpp \
 	coll_simx/algorithms/alltoall/slices.h \
-	coll_simx/algorithms/alone.cpp \
 	coll_simx/algorithms/barrier/dissemination.cpp \
 	coll_simx/algorithms/barrier/reducing.cpp \
 	coll_simx/algorithms/bcast/flat.cpp \
@@ -160,7 +159,7 @@ noinst_LTLIBRARIES = libcore.la
 libcore_la_SOURCES = $(framework_sources)
 nodist_libcore_la_SOURCES = coll_simx/all_algorithms.cpp
 libcore_la_CXXFLAGS = $(AM_CXXFLAGS) $(HWLOC_CFLAGS) $(HIGHWAY_CFLAGS) -fvisibility=hidden -fno-plt
-libcore_la_LIBADD = $(HWLOC_LIBS) $(HIGHWAY_LIBS)
+libcore_la_LIBADD = $(HWLOC_LIBS)
 
 component_LTLIBRARIES = mca_coll_simx.la
 mca_coll_simx_la_SOURCES = \

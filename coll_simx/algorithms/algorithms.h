@@ -31,7 +31,11 @@ inline constexpr size_t staging_limit = 4 * MiB;
 // The most peers that an algorithm has transfers with at once, unless a user's radix or topology asks for more.
 inline constexpr int widest_window = 64;
 
-Algorithm alone;
+// Any collective on one rank: the own block, if there is one, goes from the input to the output.
+inline Task alone(const Team& team, const Call& call) {
+    return call.collective == simx_exscan ? Task() : team.copy(call.out[0], call.in[0]);
+}
+
 Algorithm barrier_dissemination, barrier_tree, barrier_leader;
 Algorithm bcast_flat, bcast_knomial, bcast_postal, bcast_kary, bcast_ompi_pipeline, bcast_two_trees,
     bcast_scatter_allgather, bcast_leader, bcast_lanes;

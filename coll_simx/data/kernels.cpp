@@ -9,6 +9,10 @@
 // Highway includes this file again for each instruction set. The loops are bound by memory, so the variants within a
 // vector width are left out.
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_AVX3_DL | (HWY_AVX3_DL - 1))
+#ifndef __x86_64__
+#define HWY_COMPILE_ONLY_STATIC
+#endif
+#define HWY_IS_DEBUG_BUILD 0
 #define HWY_TARGET_INCLUDE "data/kernels.cpp"
 #include <hwy/foreach_target.h>
 
@@ -174,10 +178,19 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace simx {
 
-HWY_EXPORT(target_kernels);
-
-const Kernels& best_kernels() {
-    return *HWY_DYNAMIC_DISPATCH(target_kernels)();
+// Highway's own dispatch needs its shared library, whose loading would add milliseconds to every MPI_Init.
+std::vector<const Kernels*> supported_kernels() {
+    std::vector<const Kernels*> supported{HWY_STATIC_DISPATCH(target_kernels)()};
+#if HWY_TARGETS & HWY_SSE4
+    if (__builtin_cpu_supports("x86-64-v2")) supported.push_back(N_SSE4::target_kernels());
+#endif
+#if HWY_TARGETS & HWY_AVX2
+    if (__builtin_cpu_supports("x86-64-v3")) supported.push_back(N_AVX2::target_kernels());
+#endif
+#if HWY_TARGETS & HWY_AVX3
+    if (__builtin_cpu_supports("x86-64-v4")) supported.push_back(N_AVX3::target_kernels());
+#endif
+    return supported;
 }
 
 } // namespace simx

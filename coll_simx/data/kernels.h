@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <vector>
 
 #include "simx/call.h"
 
@@ -17,7 +18,10 @@ struct Kernels {
     void (*stream)(std::byte* to, const std::byte* from, size_t size);
 };
 
-// The kernels for the running processor.
-const Kernels& best_kernels();
+// The kernels of each instruction set that the running processor has, the best last.
+std::vector<const Kernels*> supported_kernels();
+inline const Kernels& best_kernels() {
+    return *supported_kernels().back();
+}
 
 } // namespace simx

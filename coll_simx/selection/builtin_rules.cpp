@@ -34,7 +34,7 @@ reduce                  nodes=1 ranks=-16                scatter_gather
 reduce                  nodes=1                          lanes radix=256
 reduce                  nodes=1                          scatter_gather
 
-allreduce               nodes=1 ranks=-2                 flat
+allreduce               nodes=1 ranks=-2 bytes=-32k      flat
 allreduce               nodes=1 ranks=-8 bytes=-4k       flat
 allreduce               nodes=1 bytes=-4k                leader
 allreduce               nodes=1 bytes=-4k                tree

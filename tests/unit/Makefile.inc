@@ -54,7 +54,7 @@ unit_build = \
 	$(eval -include $(addprefix tests/unit/$1/,precompiled.h.d $(unit_objects:.o=.d))) \
 	$(eval tests/unit/$1/suites: $(addprefix tests/unit/$1/,$(filter-out $2,$(unit_objects))) $(unit_kernels); \
 		$$(AM_V_CXXLD)$$(LIBTOOL) --quiet --tag=CXX --mode=link $$(CXX) $$(unit_$1) -pthread $$(LDFLAGS) -o $$@ $$^ \
-		$$(CHECK_LIBS) $$(HWLOC_LIBS) $$(HIGHWAY_LIBS))
+		$$(CHECK_LIBS) $$(HWLOC_LIBS))
 
 if HAVE_CHECK
 $(call unit_build,address) $(call unit_build,thread,$(unit_without_threads)):

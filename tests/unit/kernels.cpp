@@ -1,6 +1,4 @@
 // The reduction and copy kernels of every instruction set that this processor has, against plain loops.
-#include <hwy/targets.h>
-
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -16,6 +14,8 @@ using namespace unit;
 using simx::operators::Complex, simx::operators::Located, simx::operators::Quad;
 
 namespace {
+
+const simx::Kernels* under_test = nullptr;
 
 // Floating-point numbers are small integers, so that the order of the arithmetic does not matter.
 template <class T>
@@ -99,7 +99,7 @@ void compare(simx_element element) {
     for (int index = 0; index < SIMX_OPERATOR_COUNT; ++index) {
         const auto op = simx_operator(index);
         set_context(text("operator ", op, ", element ", element));
-        const simx::Kernel kernel = simx::best_kernels().reduce[op][element];
+        const simx::Kernel kernel = under_test->reduce[op][element];
         REQUIRE_THAT(kernel != nullptr, ==, Reference::apply(op, Reference::any(), Reference::any()).has_value());
         for (const int count : {1, 3, 64, dice.between(65, longest)}) {
             for (int i = 0; i < count; ++i) {
@@ -134,7 +134,7 @@ void compare_positions(simx_element element) {
         right[i] = odd[i / kinds % kinds];
     }
     for (const simx_operator op : {SIMX_MAX, SIMX_MIN, SIMX_SUM, SIMX_PROD}) {
-        const simx::Kernel kernel = simx::best_kernels().reduce[op][element];
+        const simx::Kernel kernel = under_test->reduce[op][element];
         reduce(kernel, out, left, right, sizeof out);
         for (size_t i = 0; i < count; ++i) {
             T alone = 0;
@@ -147,10 +147,8 @@ void compare_positions(simx_element element) {
 }
 
 void on_every_instruction_set(void (*test)()) {
-    for (int64_t targets = hwy::SupportedTargets(); targets != 0; targets &= targets - 1) {
-        // A set that was not compiled gives way to the next below it.
-        hwy::SetSupportedTargetsForTest(targets);
-        hwy::GetChosenTarget().DeInit();
+    for (const simx::Kernels* kernels : simx::supported_kernels()) {
+        under_test = kernels;
         test();
     }
 }
@@ -199,8 +197,7 @@ TEST(kernels, streaming_copy) {
             std::string from(size, 0), to(size + 128, '.'), expected = to;
             dice.fill(from.data(), size);
             const int at = dice.below(64);
-            simx::best_kernels().stream(reinterpret_cast<std::byte*>(&to[at]), Misaligned(from.data(), size).data(),
-                                        size);
+            under_test->stream(reinterpret_cast<std::byte*>(&to[at]), Misaligned(from.data(), size).data(), size);
             REQUIRE(to == expected.replace(at, size, from), size, " bytes at ", at);
         }
     });
