@@ -4,6 +4,7 @@
 
 #include "mca/module.h"
 #include "ompi/errhandler/errcode-internal.h"
+#include "ompi/mca/pml/base/base.h"
 #include "opal/datatype/opal_datatype_internal.h"
 
 /* Negative tags are for collectives. simx counts down from below those that Open MPI's own code uses. */
@@ -46,19 +47,38 @@ static ompi_datatype_t* type_for_pml(const simx_type* type) {
     return safe;
 }
 
+/* ob1 copies a long contiguous message within a node in one piece, even past the end of a receive that is too short. */
+static bool could_overrun(simx_network* network, int peer, size_t bytes) {
+    enum { SURELY_EAGER = 4000 };
+    return bytes > SURELY_EAGER &&
+           strcmp(mca_pml_base_selected_component.pmlm_version.mca_component_name, "ob1") == 0 &&
+           simx_host_same_node(network, peer);
+}
+
+/* A run of bytes that the PML takes for gapped, and so sends in fragments. Returns null without memory. */
+static ompi_datatype_t* disguised_run(size_t bytes) {
+    ompi_datatype_t* type = ompi_datatype_create(3);
+    if (!type) return NULL;
+    ompi_datatype_add(type, MPI_BYTE, bytes, 0, 1);
+    ompi_datatype_commit(&type);
+    type->super.flags &= ~(OPAL_DATATYPE_FLAG_CONTIGUOUS | OPAL_DATATYPE_FLAG_NO_GAPS);
+    return type;
+}
+
 /* The PML keeps a datatype for as long as it needs it. */
 static void drop_copy(ompi_datatype_t* used, const simx_type* type) {
-    if (type && used != type->handle) OBJ_RELEASE(used);
+    if (used != (type ? type->handle : MPI_BYTE)) OBJ_RELEASE(used);
 }
 
 int simx_host_send(simx_network* network, int peer, int tag, const void* base, size_t count, const simx_type* type,
                    bool synchronous, simx_message** message) {
+    const bool disguised = !type && could_overrun(network, peer, count);
     ompi_communicator_t* const comm = route(network, &peer);
-    ompi_datatype_t* const used = type_for_pml(type);
+    ompi_datatype_t* const used = disguised ? disguised_run(count) : type_for_pml(type);
     if (!used) return SIMX_ERROR_MEMORY;
     ompi_request_t* request = NULL;
     const int error =
-        MCA_PML_CALL(isend(base, count, used, peer, FIRST_TAG - tag,
+        MCA_PML_CALL(isend(base, disguised ? 1 : count, used, peer, FIRST_TAG - tag,
                            synchronous ? MCA_PML_BASE_SEND_SYNCHRONOUS : MCA_PML_BASE_SEND_STANDARD, comm, &request));
     drop_copy(used, type);
     if (error) return ompi_errcode_get_mpi_code(error);

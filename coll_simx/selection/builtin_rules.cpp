@@ -122,8 +122,6 @@ allgather,allgatherv    bytes=-64k                       bruck radix=10
 allgather,allgatherv                                     loosely_lr
 
 alltoall                ranks=9- bytes=-128              bruck radix=5
-alltoall                ranks=24 bytes=-2k               mesh
-alltoall                ranks=100 bytes=-2k              mesh radix=10
 alltoall                ranks=9-16 bytes=-1k             bruck
 alltoall                ranks=17- bytes=-2k              bruck radix=12
 alltoall                per_node=1 ranks=65-             direct radix=64

@@ -136,7 +136,10 @@ proctype reader() {
        :: else -> assert(carrier == bytes || (first_half_arrived && second_half_arrived))
        fi;
        position = (position + 1) & 255;
-       store(taken, position, ordered_unless(relaxed_pop));
+       if
+       :: carrier == bytes && position % 2 != 0 -> skip /* plain slots go back in batches */
+       :: store(taken, position, ordered_unless(relaxed_pop))
+       fi;
        if
        :: carrier == bytes || carrier == delivered -> touch(second_half); message++ /* the program uses its buffer */
        :: else

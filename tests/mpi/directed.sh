@@ -14,9 +14,8 @@ on_node 3 --mca coll_simx_shared_memory_limit 0 directed-tests "${groups[@]}" id
 on_node 4 --mca coll_simx_shared_memory_limit 256k directed-tests "${groups[@]}" threads
 on_node 2 --bind-to none directed-tests threads
 
-# Open MPI's own single-copy receive writes past a buffer that is too short.
-without_single_copy on_node 2 directed-tests too_much_data_is_an_error
-on_node 2 directed-tests too_much_data_in_a_channel_is_an_error
+on_node 2 directed-tests too_much_data_is_an_error
+on_node 2 --mca coll_simx_shared_memory_limit 0 directed-tests too_much_data_is_an_error
 
 # Separate jobs reach each other by TCP only.
 btl=self,vader,tcp on_node 2 --mca btl_tcp_if_include lo directed-tests spawn

@@ -1,5 +1,5 @@
 #!/bin/bash
-# The manuals name every option, parameter and counter that the product has.
+# The manuals name every option, parameter, counter and algorithm that the product has.
 # shellcheck source=tests/diagnosis/common.sh
 source "${top_srcdir:?}/tests/diagnosis/common.sh"
 
@@ -25,3 +25,5 @@ mapfile -t names < <(cut -d: -f5 "$output" | grep '^coll_simx_' |
     sed -E 's/^coll_simx_.*_(algorithm|segment_size|radix)$/coll_simx_<collective>_\1/' | sort -u)
 expect_documented man/simx.7 "${names[@]}"
 expect_documented docs/parameters.md "${names[@]}"
+mapfile -t names < <(algorithms | cut -d' ' -f2 | sort -u)
+expect_documented docs/algorithms.md "${names[@]}"

@@ -37,7 +37,9 @@ PerMethod cheapest(Method method, int cost = 500) {
 
 TESTS(advisor, finds_the_cheapest_method_cheaply, methods) {
     Advisor advisor;
-    REQUIRE_THAT(follow(advisor, cheapest(Method(index)), 20'000)[index], >, 19'700);
+    // The fragments of a direct copy are 16 times as long as those that interrupt it.
+    REQUIRE_THAT(follow(advisor, cheapest(Method(index)), 20'000)[index], >,
+                 Method(index) == Method::direct ? 19'000 : 19'700);
 }
 
 TEST(advisor, notices_a_change) {

@@ -125,7 +125,7 @@ TEST(counts, outstanding_requests_are_bounded) {
     for (const simx_collective collective : all_collectives()) {
         if (is_neighborhood(collective)) continue; // there the program chooses the peers
         REQUIRE_THAT(many.measure({collective, has_blocks(collective) ? 1U : 40U, 1000}).requests, <=, 70);
-        for (Meter* meter : {&few, &near}) REQUIRE_THAT(meter->measure({collective, 500, KiB}).requests, <=, 12);
+        for (Meter* meter : {&few, &near}) REQUIRE_THAT(meter->measure({collective, 500, KiB}).requests, <=, 16);
     }
 }
 

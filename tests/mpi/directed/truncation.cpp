@@ -39,7 +39,7 @@ void check_truncation(const Collective& collective, Form form, int count, const 
     EXPECT(std::all_of(end, output.end(), [](int value) { return value == guard; }), "%s overruns", call.c_str());
 }
 
-void check_truncations(const std::function<void(const std::function<void(const Communicator&)>&)>& on_communicators) {
+TEST(errors, too_much_data_is_an_error) {
     EXPECT(size_of(MPI_COMM_WORLD) == 2, "this test needs two ranks");
     MPI_Errhandler handler; // Open MPI 4 reports a failed request on the world
     MPI_Comm_get_errhandler(MPI_COMM_WORLD, &handler);
@@ -47,21 +47,9 @@ void check_truncations(const std::function<void(const std::function<void(const C
     for (const char* name : {"bcast", "gather", "gatherv", "scatterv", "alltoallv"})
         for (const Form form : all_forms)
             for (const int count : {9, 601, 100'001})
-                on_communicators(
-                    [&](const auto& comm) { check_truncation(collective_named(name), form, count, comm); });
+                cold_and_warm([&](const auto& comm) { check_truncation(collective_named(name), form, count, comm); });
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler);
     MPI_Errhandler_free(&handler);
-}
-
-TEST(errors, too_much_data_is_an_error) {
-    check_truncations(cold_and_warm);
-}
-
-// This holds whatever Open MPI's own transport does with a buffer that is too short.
-TEST(errors, too_much_data_in_a_channel_is_an_error) {
-    const auto comm = duplicate_world();
-    warm_up(*comm);
-    check_truncations([&](const auto& check) { check(*comm); });
 }
 
 } // namespace
