@@ -99,7 +99,7 @@ bcast                   ranks=-32 bytes=-8k              postal radix=3
 bcast                   bytes=-8k                        kary
 bcast                   ranks=-4 bytes=-24k              postal
 bcast                   ranks=4- bytes=-128k             scatter_allgather radix=10
-bcast                   ranks=48-256 bytes=-256k         scatter_allgather radix=10
+bcast                   ranks=48-256 bytes=-384k         two_trees segment=5k
 bcast                   ranks=257- bytes=-512k           scatter_allgather radix=10
 bcast                   ranks=5- bytes=-1M               two_trees segment=8k
 bcast                   bytes=-1M                        two_trees segment=16k
