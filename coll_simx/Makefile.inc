@@ -151,7 +151,7 @@ framework_sources = \
 # GCC takes included files for headers, where the frame of a coroutine with a lambda would deserve its warning.
 coll_simx/all_algorithms.cpp: $(srcdir)/coll_simx/Makefile.inc
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && echo '_Pragma("GCC diagnostic ignored \"-Wsubobject-linkage\"")' >$@ && \
-	printf '#include "%s"\n' $(patsubst coll_simx/%,%,$(filter %.cpp,$(algorithm_sources))) >>$@
+	printf '#include "%s" // NOLINT\n' $(patsubst coll_simx/%,%,$(filter %.cpp,$(algorithm_sources))) >>$@
 CLEANFILES += coll_simx/all_algorithms.cpp
 EXTRA_DIST += $(algorithm_sources)
 

@@ -11,8 +11,13 @@ class Message {
             if (data.offset() % gaps->size == 0 && data.size() % gaps->size == 0) {
                 const ptrdiff_t skipped = ptrdiff_t(data.offset() / gaps->size) * gaps->extent;
                 base = reinterpret_cast<std::byte*>(reinterpret_cast<uintptr_t>(base) + skipped);
-                count /= gaps->size;
-                type = gaps;
+                if (gaps->layout == SIMX_PADDED && count == gaps->size) {
+                    base = reinterpret_cast<std::byte*>(reinterpret_cast<uintptr_t>(base) +
+                                                        gaps->true_lb); // one such element is plain bytes
+                } else {
+                    count /= gaps->size;
+                    type = gaps;
+                }
             } else {
                 staging = Scratch(sequence.arena(), data.size());
                 base = staging.data().address();

@@ -227,6 +227,12 @@ INLINE bool describe_REDUCE_SCATTER(REDUCE_SCATTER_PARAMETERS simx_call* call, s
     X(neighbor_alltoallv, ALLTOALLV)   \
     X(neighbor_alltoallw, NEIGHBOR_ALLTOALLW)
 
+INLINE int run(simx_module* module, simx_call* call) {
+    const int outcome = simx_run(module->core, call);
+    simx_share_progress(module);
+    return simx_to_mpi_error(outcome);
+}
+
 #define DESCRIBE(name, signature, call) \
     (begin(call, module, simx_##name) && describe_##signature(signature##_ARGUMENTS call, module))
 
@@ -237,21 +243,21 @@ INLINE bool describe_REDUCE_SCATTER(REDUCE_SCATTER_PARAMETERS simx_call* call, s
     if (!call) return MPI_ERR_NO_MEM;               \
     return DESCRIBE(name, signature, call) ? make(module, call, request) : simx_drop_call(call)
 
-#define DEFINE_FORMS(name, signature)                                                                                \
-    static int blocking_##name(signature##_PARAMETERS ompi_communicator_t* comm, mca_coll_base_module_t* base) {     \
-        simx_module* const module = (simx_module*)base;                                                              \
-        simx_call call;                                                                                              \
-        (void)comm;                                                                                                  \
-        return DESCRIBE(name, signature, &call) ? simx_to_mpi_error(simx_run(module->core, &call)) : MPI_ERR_NO_MEM; \
-    }                                                                                                                \
-    static int nonblocking_##name(signature##_PARAMETERS ompi_communicator_t* comm, ompi_request_t** request,        \
-                                  mca_coll_base_module_t* base) {                                                    \
-        WITH_REQUEST(name, signature, simx_begin_nonblocking);                                                       \
-    }                                                                                                                \
-    static int persistent_##name(signature##_PARAMETERS ompi_communicator_t* comm, ompi_info_t* info,                \
-                                 ompi_request_t** request, mca_coll_base_module_t* base) {                           \
-        (void)info;                                                                                                  \
-        WITH_REQUEST(name, signature, simx_make_persistent);                                                         \
+#define DEFINE_FORMS(name, signature)                                                                            \
+    static int blocking_##name(signature##_PARAMETERS ompi_communicator_t* comm, mca_coll_base_module_t* base) { \
+        simx_module* const module = (simx_module*)base;                                                          \
+        simx_call call;                                                                                          \
+        (void)comm;                                                                                              \
+        return DESCRIBE(name, signature, &call) ? run(module, &call) : MPI_ERR_NO_MEM;                           \
+    }                                                                                                            \
+    static int nonblocking_##name(signature##_PARAMETERS ompi_communicator_t* comm, ompi_request_t** request,    \
+                                  mca_coll_base_module_t* base) {                                                \
+        WITH_REQUEST(name, signature, simx_begin_nonblocking);                                                   \
+    }                                                                                                            \
+    static int persistent_##name(signature##_PARAMETERS ompi_communicator_t* comm, ompi_info_t* info,            \
+                                 ompi_request_t** request, mca_coll_base_module_t* base) {                       \
+        (void)info;                                                                                              \
+        WITH_REQUEST(name, signature, simx_make_persistent);                                                     \
     }
 SIGNATURES(DEFINE_FORMS)
 

@@ -16,6 +16,7 @@ typedef struct simx_module {
     simx_communicator* core;
     int rank, peers; /* `peers` is the size of the group that blocks are exchanged with */
     bool inter;
+    unsigned calls;
     simx_forced forced[SIMX_COLLECTIVE_COUNT];
     simx_neighbors* neighbors; /* read on first use: the topology is attached after the module */
     simx_type* types;          /* room to describe the datatypes of a `w` call */
@@ -26,6 +27,13 @@ mca_coll_base_module_t* simx_query_communicator(ompi_communicator_t* comm, int* 
 /* These return null without memory. */
 const simx_neighbors* simx_read_neighbors(simx_module* module);
 simx_type* simx_room_for_types(simx_module* module, size_t count);
+
+/* A call that never waits never enters Open MPI's progress loop, so a loop of those would starve all other traffic. */
+static inline void simx_share_progress(simx_module* module) {
+    const unsigned calls = __atomic_load_n(&module->calls, __ATOMIC_RELAXED) + 1; /* threads may lose a count */
+    __atomic_store_n(&module->calls, calls, __ATOMIC_RELAXED);
+    if (OPAL_UNLIKELY(calls % 64 == 0) && (module->peers > 1 || module->inter)) opal_progress();
+}
 
 /* collectives.c */
 void simx_install_collectives(simx_module* module);

@@ -128,8 +128,11 @@ static int start_requests(size_t count, ompi_request_t** handles) {
     for (size_t i = 0; i < count; ++i) {
         if (!REQUEST_COMPLETE(handles[i])) return MPI_ERR_REQUEST;
         activate(handles[i]);
-        const int outcome = simx_start(((simx_request*)handles[i])->operation);
-        if (outcome != SIMX_PENDING) complete(handles[i], outcome, false);
+        const simx_request* const request = (simx_request*)handles[i];
+        const int outcome = simx_start(request->operation);
+        if (outcome == SIMX_PENDING) continue;
+        simx_share_progress(request->module);
+        complete(handles[i], outcome, false);
     }
     return OMPI_SUCCESS;
 }
@@ -142,7 +145,10 @@ static simx_request* obtain(void) {
         --spares.count;
     }
     unlock();
-    if (request || !(request = calloc(1, sizeof *request))) return request;
+    if (request) return request;
+
+    request = calloc(1, sizeof *request);
+    if (!request) return NULL;
 
     ensure_progress();
     OBJ_CONSTRUCT(&request->super, ompi_coll_base_nbc_request_t);
@@ -151,7 +157,8 @@ static simx_request* obtain(void) {
     base->req_status = ompi_status_empty;
     base->req_start = start_requests;
     base->req_cancel = cancel_request;
-    if ((request->operation = simx_operation_create(base))) return request;
+    request->operation = simx_operation_create(base);
+    if (request->operation) return request;
     destroy(request);
     return NULL;
 }
@@ -226,6 +233,7 @@ int simx_begin_nonblocking(simx_module* module, simx_call* call, ompi_request_t*
     if (outcome == SIMX_SUCCESS) {
         recycle(request);
         *handle = &ompi_request_empty;
+        simx_share_progress(module);
         return OMPI_SUCCESS;
     }
     hold_handles(request, true); /* the caller holds them until this returns */

@@ -23,8 +23,9 @@ void Advisor::record(Method method, uint64_t nanoseconds, size_t bytes) {
     if (!advice_.timed) return spot_check(cost);
     if (recorded_ >= warm_ups) costs_[recorded_ - warm_ups] = cost;
     strays_ += cost > best_cost_ * stray_factor;
+    ++recorded_;
     // A method that is far behind from the start has had its chance.
-    if (++recorded_ == warm_ups + samples || (recorded_ == warm_ups + 1 && strays_ == recorded_)) countdown_ = 1;
+    if (recorded_ == warm_ups + samples || (recorded_ == warm_ups + 1 && strays_ == recorded_)) countdown_ = 1;
 }
 
 void Advisor::spot_check(float cost) {

@@ -52,7 +52,7 @@ void Observer::complain() const {
     std::string awaited;
     for (std::vector<int>& ranks : peers) {
         std::ranges::sort(ranks);
-        ranks.erase(std::unique(ranks.begin(), ranks.end()), ranks.end());
+        ranks.erase(std::ranges::unique(ranks).begin(), ranks.end());
         if (!ranks.empty()) append_listed(awaited, (&ranks == peers ? "" : "remote ") + ranks_text(ranks));
     }
     char seconds[32];

@@ -58,7 +58,8 @@ std::string lower_case(std::string_view text) {
 std::optional<uint64_t> size_of(std::string_view text) {
     const size_t digits = std::min(text.find_first_not_of("0123456789."), text.size());
     double number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + digits, number);
+    const std::string_view figure = text.substr(0, digits);
+    const auto [end, error] = std::from_chars(figure.data(), figure.data() + figure.size(), number);
     const std::optional<uint64_t> unit =
         unit_of(text.substr(std::min(text.find_first_not_of(' ', digits), text.size())));
     if (error != std::errc() || end != text.data() + digits || !unit) return std::nullopt;

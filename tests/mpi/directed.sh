@@ -14,8 +14,8 @@ on_node 3 --mca coll_simx_shared_memory_limit 0 directed-tests "${groups[@]}" id
 on_node 4 --mca coll_simx_shared_memory_limit 256k directed-tests "${groups[@]}" threads
 on_node 2 --bind-to none directed-tests threads
 
-on_node 2 directed-tests too_much_data_is_an_error
-on_node 2 --mca coll_simx_shared_memory_limit 0 directed-tests too_much_data_is_an_error
+on_node 2 directed-tests too_much_data_is_an_error too_long_an_element_is_an_error
+on_node 2 --mca coll_simx_shared_memory_limit 0 directed-tests too_much_data_is_an_error too_long_an_element_is_an_error
 
 # Separate jobs reach each other by TCP only.
 btl=self,vader,tcp on_node 2 --mca btl_tcp_if_include lo directed-tests spawn

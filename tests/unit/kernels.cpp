@@ -1,13 +1,15 @@
 // The reduction and copy kernels of every instruction set that this processor has, against plain loops.
-#include <cmath>
-#include <cstring>
-#include <limits>
+#include "data/kernels.h"
 
 #include <array>
 #include <bit>
+#include <cmath>
+#include <cstring>
+#include <limits>
 #include <optional>
-#include "data/kernels.h"
+
 #include "data/operators.h"
+#include "simx/core.h"
 #include "support/harness.h"
 
 using namespace unit;

@@ -33,6 +33,27 @@ TEST(progress, starting_never_waits_for_a_peer) {
     }
 }
 
+// A slow root never waits, so its broadcasts alone must let it match a message.
+TEST(progress, calls_that_never_wait_advance_other_traffic) {
+    const auto comm = duplicate_world();
+    if (comm->size < 2) return;
+    for (const Form form : all_forms) {
+        int value = 0, matched = 0;
+        Call bcast("bcast", form, {{&value, 1, MPI_INT}, {&value, 1, MPI_INT}, MPI_OP_NULL, 0, comm->handle});
+        for (int round = 0; round < warm_calls; ++round) bcast.run();
+        MPI_Request request = MPI_REQUEST_NULL;
+        if (comm->rank == 0) MPI_Irecv(nullptr, 0, MPI_INT, 1, token_tag, comm->handle, &request);
+        for (int round = 0; round < 400; ++round) {
+            if (comm->rank == 0) usleep(200);
+            if (comm->rank == 1 && round == 20) MPI_Issend(nullptr, 0, MPI_INT, 0, token_tag, comm->handle, &request);
+            if (comm->rank == 1 && round >= 20) MPI_Test(&request, &matched, MPI_STATUS_IGNORE);
+            bcast.run();
+        }
+        EXPECT(comm->rank != 1 || matched, "%s calls starve a message", name_of(form));
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
+    }
+}
+
 // Each rank waits in a receive, with its request pending, until the one before it has finished.
 TEST(progress, requests_advance_in_other_calls) {
     cold_and_warm([](const Communicator& comm) {

@@ -52,5 +52,24 @@ TEST(errors, too_much_data_is_an_error) {
     MPI_Errhandler_free(&handler);
 }
 
+// One element with padding after it is a run of bytes, which Open MPI would copy whole.
+TEST(errors, too_long_an_element_is_an_error) {
+    constexpr int length = 100'000, stride = length + 64, room = length - 8;
+    MPI_Datatype run, padded;
+    MPI_Type_contiguous(length, MPI_CHAR, &run);
+    MPI_Type_create_resized(run, 0, stride, &padded);
+    MPI_Type_commit(&padded);
+    const auto comm = duplicate_world();
+    MPI_Comm_set_errhandler(comm->handle, MPI_ERRORS_RETURN);
+    const std::vector<char> input(size_t{stride} * comm->size, 'i');
+    std::vector<char> output(length, 'o');
+    int error = MPI_Scatter(input.data(), 1, padded, output.data(), room, MPI_CHAR, 0, comm->handle);
+    MPI_Error_class(error, &error);
+    EXPECT(error == MPI_ERR_TRUNCATE && output[room] == 'o', "error class %d, and '%c' after the buffer", error,
+           output[room]);
+    MPI_Type_free(&padded);
+    MPI_Type_free(&run);
+}
+
 } // namespace
 } // namespace mpi_test

@@ -71,6 +71,7 @@ Communicator::~Communicator() {
 
 void Communicator::settle(const std::function<bool(int)>& act, const std::function<bool()>& done) {
     std::vector<Process*> processes;
+    processes.reserve(members_.size());
     for (const Member& member : members_) processes.push_back(member.process);
     if (!machine.settle(processes, act, done) && !broken) machine.report_deadlock();
 }

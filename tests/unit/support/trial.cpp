@@ -59,8 +59,8 @@ Trial::Trial(Communicator& communicator, Spec spec, Form form)
         const auto unit = [&] {
             return reduces(spec_.collective) || spec_.unit % 2 != 0 || dice.one_in(2) ? spec_.unit : spec_.unit / 2;
         };
-        part.send.emplace(role.send_shape, sent, unit(), spec_.kinds);
-        part.receive.emplace(role.receive_shape, received, unit(), spec_.kinds);
+        part.send = std::make_unique<Buffer>(role.send_shape, sent, unit(), spec_.kinds);
+        part.receive = std::make_unique<Buffer>(role.receive_shape, received, unit(), spec_.kinds);
         describe_call(part, role);
     }
 }

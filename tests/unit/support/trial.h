@@ -1,7 +1,7 @@
 // One collective call on all ranks of a communicator, checked against its plan.
 #pragma once
 
-#include <optional>
+#include <memory>
 
 #include "support/buffer.h"
 #include "support/plan.h"
@@ -46,7 +46,7 @@ class Trial {
 
     struct Part {
         Member* member = nullptr;
-        std::optional<Buffer> send, receive;
+        std::unique_ptr<Buffer> send, receive;
         Buffer* output = nullptr; // `send`, for a reduce_scatter in place
         simx_neighbors neighbors{};
         simx_call call{};
