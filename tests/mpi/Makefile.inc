@@ -85,12 +85,12 @@ EXTRA_DIST += $(mpi_test_drivers) $(long_mpi_test_drivers) \
     tests/mpi/common.sh tests/mpi/debian13 tests/mpi/fortran_calls.f90 tests/mpi/hosts tests/mpi/soak.sh
 
 .PHONY: check-mpi check-long soak
-# These leave the other tests' programs unbuilt.
+# This leaves the other tests' programs unbuilt.
 check_mpi_only = check check_LTLIBRARIES='$(mpi_test_libraries)' check_PROGRAMS='$(mpi_test_programs)'
 check-mpi:
 	@$(MAKE) $(AM_MAKEFLAGS) $(check_mpi_only) TESTS='$(mpi_test_drivers)'
-check-long:
-	@$(MAKE) $(AM_MAKEFLAGS) $(check_mpi_only) TESTS='$(long_mpi_test_drivers)'
+check-long: all tests/mpi/directed-tests$(EXEEXT)
+	@$(AM_TESTS_ENVIRONMENT) set -e; for driver in $(long_mpi_test_drivers); do $(srcdir)/$$driver; echo "PASS: $$driver"; done
 
 MINUTES = 20
 soak: mca_coll_simx.la tests/mpi/random-calls$(EXEEXT)
