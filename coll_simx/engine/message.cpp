@@ -7,17 +7,13 @@ class Message {
   public:
     // The host takes bytes or whole elements, so a segment that cuts an element with gaps is staged.
     Message(Sequence& sequence, const Data& data) : sequence_(sequence), base(data.address()), count(data.size()) {
-        if (const simx_type* gaps = data.gaps()) {
+        if (simx_type* const gaps = data.gaps()) {
             if (data.offset() % gaps->size == 0 && data.size() % gaps->size == 0) {
                 const ptrdiff_t skipped = ptrdiff_t(data.offset() / gaps->size) * gaps->extent;
-                base = reinterpret_cast<std::byte*>(reinterpret_cast<uintptr_t>(base) + skipped);
-                if (gaps->layout == SIMX_PADDED && count == gaps->size) {
-                    base = reinterpret_cast<std::byte*>(reinterpret_cast<uintptr_t>(base) +
-                                                        gaps->true_lb); // one such element is plain bytes
-                } else {
-                    count /= gaps->size;
-                    type = gaps;
-                }
+                const Data elements(base, skipped, count / gaps->size, *gaps); // a single one may be plain bytes
+                base = elements.address();
+                type = elements.gaps();
+                if (type) count /= type->size;
             } else {
                 staging = Scratch(sequence.arena(), data.size());
                 base = staging.data().address();
