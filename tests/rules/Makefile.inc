@@ -11,7 +11,7 @@ if HAVE_CHECK
 check_PROGRAMS += tests/rules/parser-tests
 TESTS += tests/rules/parser-tests
 endif
-tests_rules_parser_tests_SOURCES = $(rules_sources) tests/rules/parser_tests.cpp
+tests_rules_parser_tests_SOURCES = $(rules_sources) tests/rules/parser_tests.cpp tests/run_suite.hpp
 tests_rules_parser_tests_CPPFLAGS = $(AM_CPPFLAGS) -DSAMPLE_RULES='"$(abs_srcdir)/tests/rules/version-1.0.rules"'
 tests_rules_parser_tests_CXXFLAGS = $(AM_CXXFLAGS) $(HIGHWAY_CFLAGS) $(CHECK_CFLAGS) $(rules_sanitizers)
 tests_rules_parser_tests_LDADD = libcore.la $(CHECK_LIBS)

@@ -5,6 +5,7 @@
 #include <fstream>
 #include <random>
 
+#include "../run_suite.hpp"
 #include "properties.hpp"
 #include "selection/process.h"
 
@@ -237,11 +238,5 @@ int main() {
     tcase_add_loop_test(tests, a_file_of_version_1_0_keeps_its_meaning, 0, std::size(choices));
     tcase_add_test(tests, options_left_out_are_those_of_the_forced_algorithm);
     tcase_add_test(tests, damaged_files);
-    Suite* const suite = suite_create("rules");
-    suite_add_tcase(suite, tests);
-    SRunner* const runner = srunner_create(suite);
-    srunner_run_all(runner, CK_NORMAL);
-    const int failures = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return run_suite("rules", tests);
 }

@@ -12,6 +12,6 @@ if HAVE_CHECK
 check_PROGRAMS += tests/tools/tune-tests
 TESTS += tests/tools/tune-tests
 endif
-tests_tools_tune_tests_SOURCES = tests/tools/tune_tests.cpp tools/tune/output.cpp tools/tune/search.cpp
+tests_tools_tune_tests_SOURCES = tests/run_suite.hpp tests/tools/tune_tests.cpp tools/tune/output.cpp tools/tune/search.cpp
 tests_tools_tune_tests_CXXFLAGS = $(AM_CXXFLAGS) $(CHECK_CFLAGS)
 tests_tools_tune_tests_LDADD = tools/libtools.a $(CHECK_LIBS)

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "../../tools/tune/output.hpp"
+#include "../run_suite.hpp"
 
 namespace simx::tune {
 namespace {
@@ -152,11 +153,5 @@ int main() {
           a_rule_ends_where_its_algorithm_stops_applying, without_a_common_size_a_rule_must_lose_nowhere,
           a_gain_that_does_not_last_is_dropped, the_budget_ends_the_search})
         tcase_add_test(tests, test);
-    Suite* const suite = suite_create("tune");
-    suite_add_tcase(suite, tests);
-    SRunner* const runner = srunner_create(suite);
-    srunner_run_all(runner, CK_NORMAL);
-    const int failures = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return run_suite("tune", tests);
 }
