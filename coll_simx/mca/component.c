@@ -2,6 +2,7 @@
 #include "mca/component.h"
 
 #include <stdio.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include "mca/module.h"
@@ -10,15 +11,22 @@
 
 simx_host simx_state;
 
+/* In one write. Newer C libraries send stderr out 128 bytes at a time, and mpirun then mixes other output into a line.
+ */
+static void print_line(const char* prefix, const char* text) {
+    const struct iovec parts[] = {{(char*)prefix, strlen(prefix)}, {(char*)text, strlen(text)}, {"\n", 1}};
+    (void)!writev(STDERR_FILENO, parts, 3);
+}
+
 void simx_host_say(simx_host* host, const char* text) {
     (void)host;
-    fprintf(stderr, "%s\n", text);
+    print_line("", text);
 }
 
 void simx_stop_job(const char* reason) {
     /* Usually every rank has the same reason. The first of each node ends the job before the others repeat it. */
     if (opal_process_info.my_local_rank != 0) sleep(3);
-    fprintf(stderr, "simx: %s\n", reason);
+    print_line("simx: ", reason);
     exit(EXIT_FAILURE);
 }
 
@@ -34,8 +42,10 @@ static bool fits_this_open_mpi(void) {
         ompi_communicator_t_class.cls_sizeof == sizeof(ompi_communicator_t) &&
         ompi_request_t_class.cls_sizeof == sizeof(ompi_request_t))
         return true;
-    fprintf(stderr, "simx: built for %s but loaded into %s%.*s, so it steps aside; rebuild simx\n", built,
-            same_version ? "another configuration of " : "", (int)strcspn(running, ","), running);
+    char text[512];
+    snprintf(text, sizeof text, "built for %s but loaded into %s%.*s, so it steps aside; rebuild simx", built,
+             same_version ? "another configuration of " : "", (int)strcspn(running, ","), running);
+    print_line("simx: ", text);
     return false;
 }
 
