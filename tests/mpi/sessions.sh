@@ -5,5 +5,4 @@ source "${top_srcdir:?}/tests/mpi/common.sh"
 
 needs_open_mpi_5 sessions
 
-# Open MPI's own shared-memory transport does not survive into a second session.
-btl=self,tcp on_node 3 --mca btl_tcp_if_include lo directed-tests sessions
+in_sessions 3
