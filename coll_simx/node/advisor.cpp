@@ -8,6 +8,7 @@ namespace {
 
 // A writer that cannot follow the advice must not stall the trial. It may be a channel's length behind.
 constexpr uint32_t patience = 48;
+constexpr uint32_t rest_before_appeal = 128;
 // Another method must beat the one in use by this much, or noise would flip them.
 constexpr float loyalty = 0.9F;
 // A direct copy also waits for a round trip, and holds up the rank's other transfers.
@@ -65,13 +66,19 @@ bool Advisor::advance(int size_class) {
         advice_ = {Method(next), true};
         recorded_ = 0;
         countdown_ = patience;
+    } else if (best_ != settled_ && !appealed_) {
+        // A trial can be spoilt, above all by the page faults of a new buffer, so a change takes a second one.
+        appealed_ = true;
+        advice_ = {settled_, false};
+        countdown_ = rest_before_appeal;
     } else {
+        appealed_ = false;
         // Only the cost of `cached` shows when the cores come closer, so the others are questioned more often.
         const uint32_t longest = best_ == Method::cached ? longest_rest : longest_rest / 4;
         rest_ = best_ == settled_ ? std::min(2 * rest_, longest) : shortest_rest;
         settled_ = best_;
         advice_ = {settled_, false};
-        countdown_ = settled_ == Method::direct ? rest_ / 8 : rest_; // its fragments are that much longer
+        countdown_ = settled_ == Method::direct ? rest_ / 4 : rest_; // its fragments are longer
     }
     return true;
 }

@@ -53,7 +53,7 @@ class Advisor {
 
     Advice advice_{};
     Method settled_ = Method::cached, best_ = Method::cached;
-    bool direct_allowed_ = true;
+    bool direct_allowed_ = true, appealed_ = false;
     uint32_t countdown_ = 64, rest_ = shortest_rest;
     int recorded_ = 0, strays_ = 0; // strays in a row: above zero if dearer, below if cheaper
     float costs_[samples] = {}, best_cost_ = 0;

@@ -37,7 +37,7 @@ PerMethod cheapest(Method method, int cost = 500) {
 
 TESTS(advisor, finds_the_cheapest_method_cheaply, methods) {
     Advisor advisor;
-    // The fragments of a direct copy are 16 times as long as those that interrupt it.
+    // The fragments of a direct copy are longer than those that interrupt it.
     REQUIRE_THAT(follow(advisor, cheapest(Method(index)), 20'000)[index], >,
                  Method(index) == Method::direct ? 19'000 : 19'700);
 }
@@ -55,6 +55,13 @@ TEST(advisor, notices_at_once_when_its_method_gets_dearer) {
     PerMethod far_apart = cheapest(Method::streamed_in, 800);
     far_apart[int(Method::cached)] = 2000;
     REQUIRE_THAT(follow(advisor, far_apart, 1000)[int(Method::streamed_in)], >, 600);
+}
+
+TEST(advisor, is_not_misled_by_the_page_faults_of_a_new_buffer) {
+    Advisor advisor;
+    const PerMethod faulting = {4000, 4000, 4000, 1000}, warm = cheapest(Method::cached);
+    follow(advisor, faulting, 128);
+    REQUIRE_THAT(follow(advisor, warm, 500)[int(Method::direct)], <, 10);
 }
 
 TEST(advisor, stays_with_a_method_that_is_nearly_as_good) {
