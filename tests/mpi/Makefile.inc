@@ -86,7 +86,8 @@ EXTRA_DIST += $(mpi_test_drivers) $(long_mpi_test_drivers) \
 
 .PHONY: check-mpi check-long soak
 # This leaves the other tests' programs unbuilt.
-check_mpi_only = check check_LTLIBRARIES='$(mpi_test_libraries)' check_PROGRAMS='$(mpi_test_programs)'
+check_mpi_only = check check_LTLIBRARIES='$(mpi_test_libraries)' check_PROGRAMS='$(mpi_test_programs)' \
+	check_SCRIPTS=tests/mpi/fortran-calls
 check-mpi:
 	@$(MAKE) $(AM_MAKEFLAGS) $(check_mpi_only) TESTS='$(mpi_test_drivers)'
 check-long: all tests/mpi/directed-tests$(EXEEXT)
