@@ -13,7 +13,7 @@ inline void count_receive(Sequence& sequence, size_t size) {
 // Whether the next message is at the front of the channel, whole and of the expected size.
 inline bool has_arrived(Sequence& sequence, Link& link, size_t size) {
     Inbox& inbox = link.inbox;
-    return inbox.is_open() && link.receives.idle() && size <= fragment_size && sequence.linger([&] {
+    return inbox.is_open() && link.receives.idle() && size <= long_fragment && sequence.linger([&] {
         inbox.expect(size);
         return inbox.has_fragment();
     }) && inbox.holds_message_of(size);

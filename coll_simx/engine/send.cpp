@@ -46,7 +46,7 @@ Task copy_directly(Sequence& sequence, Link& link, Data piece, size_t total, boo
 }
 
 // Writes a message to channels whose turn it is, a fragment at a time.
-Task pour(Sequence& sequence, std::span<Link* const> links, Data data) {
+Task pour(Sequence& sequence, std::span<Link* const> links, Data data, size_t longest_fragment) {
     Array<Outbox*> outboxes(sequence.arena(), links.size());
     std::ranges::transform(links, outboxes.begin(), [](Link* link) { return &link->outbox; });
     sequence.counters().add(SIMX_SHARED_MESSAGES, links.size());
@@ -57,13 +57,18 @@ Task pour(Sequence& sequence, std::span<Link* const> links, Data data) {
         const uint32_t lead = rest.size() == data.size() ? Channel::length : lead_allowed(sequence);
         for (Link* link : links) co_await Until([&] { return link->outbox.has_room(lead); }, link->peer);
 
-        Data piece = rest.first(fragment_size);
-        if (may_offer && rest.size() > fragment_size && outboxes[0]->should_offer(data.size()) &&
+        Data piece;
+        const auto put = [&](size_t size) {
+            piece = rest.first(size);
+            return Outbox::put(outboxes, piece, data.size(), piece.size() == rest.size());
+        };
+        const size_t fragment = std::min(longest_fragment, fragment_among(sequence.pours_in_flight));
+        if (may_offer && rest.size() > fragment && outboxes[0]->should_offer(data.size()) &&
             sequence.offers_in_flight < most_offers) {
             piece = rest.first(longest_offer);
             co_await copy_directly(sequence, *links[0], piece, data.size(), piece.size() == rest.size(), may_offer);
             if (!may_offer) continue;
-        } else if (!Outbox::put(outboxes, piece, data.size(), piece.size() == rest.size())) {
+        } else if (!put(fragment) && !(piece.size() > short_fragment && put(short_fragment))) {
             piece = rest.first(longest_fragment_by_message);
             Tasks sent;
             for (Link* link : links) {
@@ -89,7 +94,7 @@ Task send_in_turn(Sequence& sequence, Link& link, Data data) {
 
     if (link.outbox.is_open()) {
         Link* const only = &link;
-        co_await pour(sequence, {&only, 1}, data);
+        co_await pour(sequence, {&only, 1}, data, long_fragment);
     } else {
         const bool synchronous = ++link.unanswered % messages_per_synchronous_send == 0;
         const Task sent = send_message(sequence, link.peer, tags::message(ticket), data, synchronous);
@@ -98,7 +103,7 @@ Task send_in_turn(Sequence& sequence, Link& link, Data data) {
     }
 }
 
-Task multicast(Sequence& sequence, std::span<Link* const> links, Data data) {
+Task multicast(Sequence& sequence, std::span<Link* const> links, Data data, size_t longest_fragment) {
     Array<Link*> sharing(sequence.arena(), links.size());
     size_t count = 0;
     Tasks sent;
@@ -113,7 +118,7 @@ Task multicast(Sequence& sequence, std::span<Link* const> links, Data data) {
     if (count > 0) {
         sequence.counters().add(SIMX_MESSAGES, count);
         sequence.counters().add(SIMX_BYTES_MOVED, data.size());
-        co_await pour(sequence, sharing.first(count), data);
+        co_await pour(sequence, sharing.first(count), data, longest_fragment);
     }
     co_await sent;
 }

@@ -9,7 +9,7 @@ Sequence::Sequence(Process& process, simx_network* network, int peers, int first
       links_(peers),
       tallied_(process.tally.open(counters_)),
       first_tag_(first_tag),
-      lingering_(form == Form::blocking ? 64 : 24),
+      lingering_(form == Form::blocking ? 256 : 96),
       form_(form) {}
 
 Sequence::~Sequence() {

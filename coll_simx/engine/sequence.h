@@ -46,7 +46,7 @@ class Sequence : public Executor {
         if (condition()) return true;
         if (has_waiters() || watch || *process_.settings.crowded) return false;
         for (int polls = lingering_; polls > 0; --polls) {
-            hwy::Pause();
+            hwy::LoadFence(); // stops the polls from piling up, as a pause would, in a fraction of its time
             if (condition()) return true;
         }
         return false;

@@ -2,7 +2,7 @@
 
 namespace simx {
 
-Task Team::multicast_widely(Ranks ranks, Data data) const {
+Task Team::multicast_widely(Ranks ranks, Data data, size_t longest_fragment) const {
     if (data.empty()) return {};
     if (Outbox::prefers_slots(data.size(), ranks.size())) {
         Tasks sent;
@@ -15,12 +15,14 @@ Task Team::multicast_widely(Ranks ranks, Data data) const {
     for (int i = 0; i < ranks.size(); ++i)
         if (ranks[i] != rank_) links[count++] = &link(ranks[i]);
     if (count == 0) return {};
-    return count == 1 ? simx::send(*sequence_, *links[0], data) : simx::multicast(*sequence_, links.first(count), data);
+    if (count == 1 && data.size() <= longest_fragment) return simx::send(*sequence_, *links[0], data);
+    return simx::multicast(*sequence_, links.first(count), data, longest_fragment);
 }
 
 Task Team::copy_in_turns(Sequence& /*sequence*/, Data to, Data from) {
     if (to.starts_with(from)) co_return;
-    for (const Range range : Segments(from.size(), fragment_size)) {
+    // Shorter turns than a transfer's, since peers wait for those.
+    for (const Range range : Segments(from.size(), long_fragment / 2)) {
         if (range.offset > 0) co_await next_turn();
         simx::copy(to[range], from[range]);
     }

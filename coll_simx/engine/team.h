@@ -98,12 +98,17 @@ class Team {
     Task multicast(const Ranks& ranks, const Data& data) const {
         if (ranks.size() == 1 && ranks[0] != rank_) return send(ranks[0], data);
         if (ranks.size() == 2 && (ranks[0] == rank_ || ranks[1] == rank_)) return send(ranks[ranks[0] == rank_], data);
-        return multicast_widely(ranks, data);
+        return multicast_widely(ranks, data, long_fragment);
+    }
+    // The same to ranks that have nothing to do until its first fragment arrives.
+    Task feed(const Ranks& ranks, const Data& data) const {
+        if (data.size() <= short_fragment || !one_node_) return multicast(ranks, data);
+        return multicast_widely(ranks, data, fragment_near(data.size() / 4));
     }
     // A rank's transfer to itself. A long one takes turns with the other transfers.
     Task copy(const Data& to, const Data& from) const {
         if (from.size() > to.size()) sequence_->note(SIMX_ERROR_TRUNCATED);
-        if (from.size() > fragment_size) return copy_in_turns(*sequence_, to, from);
+        if (from.size() > long_fragment) return copy_in_turns(*sequence_, to, from);
         simx::copy(to, from);
         return {};
     }
@@ -113,7 +118,7 @@ class Team {
         if (!peers_) return shift_ + rank;
         return peers_[starts_ ? starts_[rank] + shift_ % (starts_[rank + 1] - starts_[rank]) : rank];
     }
-    Task multicast_widely(Ranks ranks, Data data) const;
+    Task multicast_widely(Ranks ranks, Data data, size_t longest_fragment) const;
     static Task copy_in_turns(Sequence& sequence, Data to, Data from);
 
     Sequence* sequence_;

@@ -68,7 +68,16 @@ struct Channel {
 };
 static_assert(sizeof(Channel) + 64 <= Cell::capacity[Cell::channel] && std::atomic<Header>::is_always_lock_free);
 
-inline constexpr size_t fragment_size = Cell::capacity[Cell::chunk];
+// Each fragment costs a few trips between the cores, so long ones are faster while the cache has room for them.
+inline constexpr size_t short_fragment = Cell::capacity[Cell::chunk], long_fragment = Cell::capacity[Cell::slab];
+
+// `size` in whole short fragments, from one of them up to a long one.
+inline size_t fragment_near(size_t size) {
+    return std::clamp(size / short_fragment * short_fragment, short_fragment, long_fragment);
+}
+inline size_t fragment_among(int transfers) {
+    return fragment_near(2 * long_fragment / transfers);
+}
 
 // What both ends of a channel have. A default-constructed end is closed.
 class ChannelEnd {
@@ -126,7 +135,7 @@ class Stopwatch {
 };
 
 inline Cell::Kind cell_kind(size_t size) {
-    return size <= Cell::capacity[Cell::page] ? Cell::page : Cell::chunk;
+    return size <= Cell::capacity[Cell::page] ? Cell::page : size <= short_fragment ? Cell::chunk : Cell::slab;
 }
 
 } // namespace simx

@@ -12,6 +12,7 @@ class Inbox : public ChannelEnd {
         return header_.number == position_ + 1;
     }
 
+    void fetch_header() const { __builtin_prefetch(&slot()); }
     // Asks for the further lines of a short message, so that they travel beside its header and not after it.
     void expect(size_t size) const {
         if (size > 256) return;
@@ -69,6 +70,9 @@ class Inbox : public ChannelEnd {
         auto* cell =
             reinterpret_cast<Cell*>((reference.in_readers_pool ? pool_->base() : peer_->base) + reference.where);
         if (!reference.sole_reader) prefetch_for_writing(cell); // for counting it down
+        // The processor's own prefetcher needs a few misses to start.
+        for (size_t at = 0; at < std::min<size_t>(reference.size, 4 * KiB); at += 64)
+            __builtin_prefetch(cell->data() + at);
         return {cell, reference};
     }
     void pop() {

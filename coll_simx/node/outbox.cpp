@@ -24,6 +24,7 @@ bool Outbox::put_in_cell(std::span<Outbox* const> outboxes, Data fragment, size_
     Cell* cell = sole ? pool.acquire_for(*first.peer_, kind) : pool.acquire(kind, outboxes.size());
     if (!cell) return false;
 
+    prefetch_for_writing(&first.slot());
     Advice advice = first.advice(total);
     if (advice.method == Method::direct || !fragment.contiguous()) advice = {};
     const Stopwatch stopwatch(advice.timed);

@@ -7,7 +7,7 @@ namespace {
 
 constexpr size_t reserve_step = 128 * KiB;
 // Cells never change their kind, so none may take everything: these are the eighths of the pool that each can have.
-constexpr size_t share[Cell::kinds] = {2, 5, 4};
+constexpr size_t share[Cell::kinds] = {2, 3, 2, 4};
 // Spares are out of use for everybody else. Only so many peers keep some, and only from a pool that can afford it.
 constexpr size_t peers_with_spares = 8, least_limit_for_spares = 16 * MiB;
 
@@ -53,7 +53,7 @@ Cell* Pool::acquire(Cell::Kind kind, uint32_t holders) {
     if (shelf.free.empty()) reclaim(shelf, shelf.lent.size());
     Cell* cell = shelf.free.empty() ? grow(kind) : shelf.free.back();
     if (!cell) {
-        note(no_room);
+        if (kind != Cell::slab) note(no_room); // chunks do in place of a slab
         return nullptr;
     }
     shelf.lent.push_back(cell);
@@ -76,17 +76,20 @@ void Pool::reclaim(Shelf& shelf, size_t looks) {
 }
 
 Cell* Pool::grow(Cell::Kind kind) {
-    const size_t size = sizeof(Cell) + Cell::capacity[kind];
+    // Prefetchers stop at the end of a page, so a long copy runs best through whole ones.
+    const size_t alignment = kind == Cell::slab ? 4 * KiB : alignof(Cell);
+    const size_t data = divide_up(used_ + sizeof(Cell), alignment) * alignment;
+    const size_t size = data + Cell::capacity[kind] - used_;
     if (used_ + size > limit_ || shelves_[kind].bytes + size > limit_ / 8 * share[kind]) return nullptr;
     if (used_ + size > reserved_) {
         // Reserving here also places the pages near their owner.
-        const size_t more = std::min(reserve_step, limit_ - reserved_);
+        const size_t more = std::min(divide_up(used_ + size, reserve_step) * reserve_step, limit_) - reserved_;
         if (!simx_host_pool_reserve(host_, &id_, reserved_, more)) return nullptr;
         reserved_ += more;
     }
     shelves_[kind].bytes += size;
     used_ += size;
-    return new (base_ + used_ - size) Cell;
+    return new (base_ + data - sizeof(Cell)) Cell;
 }
 
 } // namespace simx

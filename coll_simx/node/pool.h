@@ -14,8 +14,8 @@ namespace simx {
 // A piece of a pool. Its owner sets `holders` before it tells anybody of the cell, each holder counts it down when
 // done, and the owner reuses the cell at zero. So memory returns whatever became of the communicator that took it.
 struct alignas(64) Cell {
-    enum Kind { page, chunk, channel, kinds };
-    static constexpr size_t capacity[kinds] = {4 * KiB, 32 * KiB, 9 * KiB + 512};
+    enum Kind { page, chunk, slab, channel, kinds };
+    static constexpr size_t capacity[kinds] = {4 * KiB, 32 * KiB, 128 * KiB, 9 * KiB + 512};
 
     std::atomic<uint32_t> holders;
 
@@ -63,7 +63,7 @@ class Pool {
     void keep(Peer& peer, Cell::Kind kind, Cell* cell) {
         const auto held = lock_.hold();
         Peer::Spares& spares = peer.spares[kind];
-        if (spares.count < std::size(spares.cells))
+        if (spares.count < std::size(spares.cells) / (kind == Cell::slab ? 2 : 1))
             spares.cells[spares.count++] = cell;
         else
             cell->release_as_sole_holder();

@@ -38,12 +38,14 @@ allreduce               nodes=1 ranks=-2 bytes=-32k      flat
 allreduce               nodes=1 ranks=-8 bytes=-4k       flat
 allreduce               nodes=1 bytes=-4k                leader
 allreduce               nodes=1 bytes=-4k                tree
+allreduce               nodes=1 ranks=-8                 slices segment=128k
 allreduce               nodes=1 ranks=-16                slices
 allreduce               nodes=1                          lanes radix=256
 allreduce               nodes=1 ranks=17- bytes=-256k    circulant radix=8
 allreduce               nodes=1                          slices
 
 reduce_scatter,reduce_scatter_block nodes=1 ranks=17- bytes=-1k circulant radix=8
+reduce_scatter,reduce_scatter_block nodes=1 ranks=-8     flat segment=128k
 reduce_scatter,reduce_scatter_block nodes=1              flat
 
 scan,exscan             nodes=1 ranks=-2                 flat

@@ -11,7 +11,7 @@ constexpr uint32_t allgathers = allgather | allgatherv, reduce_scatters = reduce
                                    neighbor_alltoallw;
 
 // On a node a segment is what fits a cell, so that it can be reduced straight from shared memory.
-constexpr SegmentSize automatic{0, 0}, piece{fragment_size, 256 * KiB}, stage{256 * KiB, 256 * KiB},
+constexpr SegmentSize automatic{0, 0}, piece{short_fragment, 256 * KiB}, stage{256 * KiB, 256 * KiB},
     window{staging_limit / 4, staging_limit}, slot{64, 64};
 constexpr std::nullopt_t none = std::nullopt;
 constexpr unsigned ordered_hierarchy = hierarchy | groups_in_order,

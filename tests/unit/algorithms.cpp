@@ -17,7 +17,8 @@ Communicator::Options random_options(int ranks, Machine& machine) {
 // Few ranks get long messages, and each size lies at an edge of something: a slot, a cell, a fragment or a segment.
 size_t awkward_size(simx_collective collective, int ranks, size_t segment) {
     const size_t budget = 1024 * KiB / ranks / (has_blocks(collective) ? ranks : 1);
-    const auto edge = dice.pick<size_t>({1, 8, 4 * size_t(ranks), 100, 560, 4 * KiB, 32 * KiB, 70 * KiB, 260 * KiB});
+    const auto edge =
+        dice.pick<size_t>({1, 8, 4 * size_t(ranks), 100, 560, 4 * KiB, 32 * KiB, 70 * KiB, 128 * KiB, 260 * KiB});
     size_t size = dice.one_in(16) ? 0 : edge + dice.between(-1, 1);
     if (segment > 0 && dice.one_in(2)) size = segment * dice.between(1, 5) + dice.between(-1, 1);
     if (segment > 0) size = std::min(size, segment * (ranks > 8 ? 3 : 9));

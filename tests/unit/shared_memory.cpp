@@ -94,6 +94,14 @@ TEST(shared_memory, long_messages_return_to_the_pool_with_its_pages) {
     REQUIRE_THAT(messages_for(machine, run_root_first), ==, 0);
 }
 
+TEST(shared_memory, a_small_pool_carries_long_messages_in_short_fragments) {
+    Machine machine(2, {.pool_limit = 500 * KiB}); // its share for the largest cells holds none
+    Communicator communicator(machine, {one_node(2)});
+    Trial trial(communicator, {simx_alltoall, 100, KiB}, Form::persistent);
+    trial.run();
+    REQUIRE_THAT(messages_for(machine, [&] { trial.run(); }), ==, 0);
+}
+
 TEST(shared_memory, is_reused_by_later_communicators) {
     Machine machine(3, {.pool_limit = MiB});
     for (int made = 0; made < 150; ++made) {

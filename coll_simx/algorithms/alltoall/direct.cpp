@@ -16,7 +16,7 @@ Task replace_once_sent(const Team& team, int peer, Data piece, Task sent) {
 }
 
 Task swap_with(const Team& team, int peer, const Data& block) {
-    const Segments segments(block.size(), team.on_one_node() ? fragment_size : staging_limit / 16);
+    const Segments segments(block.size(), team.on_one_node() ? fragment_among(team.size()) : staging_limit / 16);
     return in_window(team, segments.count(), 1, [&team, peer, block, segments](size_t index) {
         const Data piece = block[segments[index]];
         Task sent = team.send(peer, piece);

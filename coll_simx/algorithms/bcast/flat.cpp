@@ -6,7 +6,7 @@ namespace simx {
 
 SIMX_SHORT_PATH Task bcast_flat(const Team& team, const Call& call) {
     const Data& data = call.out.whole();
-    return team.rank() == call.root ? team.multicast(team.everyone(), data) : team.receive(call.root, data);
+    return team.rank() == call.root ? team.feed(team.everyone(), data) : team.receive(call.root, data);
 }
 
 } // namespace simx

@@ -17,7 +17,7 @@ Task broadcast_down(const Team& team, Tree tree, Data data, size_t segment) {
         // Children on a node share one copy only if their channels are free. On a network, a second segment in flight
         // hides the latency.
         co_await sends.at_most(team.on_one_node() ? 0 : 1);
-        sends.add(team.multicast(Ranks(tree.children), data[segments[k]]));
+        sends.add(team.feed(Ranks(tree.children), data[segments[k]]));
         for (; posted <= k + 2; ++posted) arrivals[posted % 2] = receive(posted);
     }
     co_await sends;

@@ -20,7 +20,7 @@ Task reduce_scatter_multiplying(const Team& team, const Call& call) {
 Task reduce_scatter_tree(const Team& team, const Call& call) {
     Passes passes(team, call, team.everyone());
     Call whole = call;
-    whole.segment = std::min(call.segment, team.on_one_node() ? fragment_size : 8 * fragment_size);
+    whole.segment = std::min(call.segment, team.on_one_node() ? short_fragment : 256 * KiB);
     for (size_t pass = 0; pass < passes.count(); ++pass) {
         const Blocks blocks = passes.pack(pass);
         whole.in = whole.out = blocks.whole();
