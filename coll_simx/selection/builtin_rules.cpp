@@ -101,11 +101,10 @@ bcast                   ranks=-32 bytes=-8k              postal radix=3
 bcast                   bytes=-8k                        kary
 bcast                   ranks=-4 bytes=-24k              postal
 bcast                   ranks=4- bytes=-128k             scatter_allgather radix=10
-bcast                   ranks=48-256 bytes=-384k         two_trees segment=5k
+bcast                   ranks=17-256 bytes=-384k         two_trees segment=4k
 bcast                   ranks=257- bytes=-512k           scatter_allgather radix=10
-bcast                   ranks=5- bytes=-1M               two_trees segment=8k
 bcast                   bytes=-1M                        two_trees segment=16k
-bcast                   ranks=17- bytes=-4M              two_trees segment=16k
+bcast                   ranks=5- bytes=-4M               two_trees segment=12k
 bcast                                                    two_trees segment=64k
 
 gather                  ranks=9- bytes=-8k               knomial radix=8

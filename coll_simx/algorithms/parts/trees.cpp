@@ -7,18 +7,19 @@ Task broadcast_down(const Team& team, Tree tree, Data data, size_t segment) {
     const auto receive = [&](size_t k) {
         return tree.parent < 0 ? Task() : team.receive(tree.parent, data[segments[k]]);
     };
-    Task arrivals[2] = {receive(0), {}};
-    if (!arrivals[0].done()) arrivals[1] = receive(1);
-    size_t posted = arrivals[0].done() ? 1 : 2;
+    constexpr size_t window = 3;
+    Task arrivals[window] = {receive(0), {}, {}};
+    size_t posted = 1;
+    for (; posted < window && !arrivals[0].done(); ++posted) arrivals[posted] = receive(posted);
 
     Tasks sends;
     for (size_t k = 0; k < segments.count(); ++k) {
-        co_await arrivals[k % 2];
-        // Children on a node share one copy only if their channels are free. On a network, a second segment in flight
-        // hides the latency.
-        co_await sends.at_most(team.on_one_node() ? 0 : 1);
+        co_await arrivals[k % window];
+        // Children on a node share one copy only if their channels are free. On a network, further segments in flight
+        // hide the latency.
+        co_await sends.at_most(team.on_one_node() ? 0 : window - 1);
         sends.add(team.feed(Ranks(tree.children), data[segments[k]]));
-        for (; posted <= k + 2; ++posted) arrivals[posted % 2] = receive(posted);
+        for (; posted <= k + window && posted < segments.count(); ++posted) arrivals[posted % window] = receive(posted);
     }
     co_await sends;
 }
