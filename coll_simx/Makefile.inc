@@ -178,6 +178,7 @@ mca_coll_simx_la_SOURCES = \
 	coll_simx/mca/request.c \
 	coll_simx/mca/request.h \
 	coll_simx/mca/transport.c \
+	coll_simx/mca/waiting.c \
 	coll_simx/node/linux.cpp
 mca_coll_simx_la_CFLAGS = $(AM_CFLAGS) $(OMPI_CPPFLAGS) -idirafter $(srcdir)/config/stand-in -fvisibility=hidden -fno-plt
 mca_coll_simx_la_CXXFLAGS = $(libcore_la_CXXFLAGS)

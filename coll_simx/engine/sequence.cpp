@@ -39,11 +39,14 @@ void Sequence::drive(const Task& task) {
         idle = poll() ? 0 : idle + 1;
         if (idle == 0) continue;
         const bool crowded = *process_.settings.crowded;
-        if (messages_in_flight > 0 || polls % (crowded ? yields_per_progress : polls_per_progress) == 0)
-            simx_host_wait(process_.host, idle > polls_before_yielding);
-        else if (crowded)
+        const bool asks_host =
+            messages_in_flight > 0 || polls % (crowded ? yields_per_progress : polls_per_progress) == 0;
+        // A message may have come already, so the host is asked once before a shared processor is given up.
+        if (crowded ? idle > 1 || !asks_host : asks_host && idle > polls_before_yielding)
             simx_host_yield(process_.host);
-        else
+        if (asks_host)
+            simx_host_wait(process_.host);
+        else if (!crowded)
             hwy::Pause();
     }
 }

@@ -81,6 +81,7 @@ static int close_component(void) {
     if (!simx_state.process) return OMPI_SUCCESS;
     simx_report_at_close();
     simx_close_requests();
+    simx_close_waiting();
     simx_process_destroy(simx_state.process);
     simx_state.process = NULL;
     return OMPI_SUCCESS;

@@ -37,6 +37,9 @@ void simx_report_at_open(void);
 void simx_report_at_finalize(void);
 void simx_report_at_close(void);
 
+/* waiting.c */
+void simx_close_waiting(void);
+
 static inline int simx_to_mpi_error(int outcome) {
     if (OPAL_LIKELY(outcome >= 0)) return outcome;
     return outcome == SIMX_ERROR_TRUNCATED ? MPI_ERR_TRUNCATE

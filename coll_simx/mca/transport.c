@@ -1,5 +1,4 @@
 /* The host's messages, through Open MPI's PML, and what Open MPI knows about peers. */
-#include <sched.h>
 #include <stdio.h>
 
 #include "mca/module.h"
@@ -115,17 +114,6 @@ void simx_host_abandon(simx_message* message) {
     ompi_request_t* request = (ompi_request_t*)message;
     if (!REQUEST_COMPLETE(request)) ompi_request_cancel(request);
     ompi_request_free(&request);
-}
-
-void simx_host_wait(simx_host* host, bool yield) {
-    (void)host;
-    opal_progress(); /* which yields by itself when ranks outnumber cores */
-    if (yield && !opal_progress_yield_when_idle) sched_yield();
-}
-
-void simx_host_yield(simx_host* host) {
-    (void)host;
-    sched_yield();
 }
 
 /* Ranks of different jobs count as apart: only within a job do both ends surely know the same about each other. */

@@ -67,9 +67,9 @@ int simx_host_receive(simx_network* network, int peer, int tag, void* base, size
 int simx_host_test(simx_message* message);
 /* Gives up on an unfinished message after a failure. */
 void simx_host_abandon(simx_message* message);
-/* Moves the rest of MPI along while a blocking call cannot go on. `yield` asks to give up the processor too. */
-void simx_host_wait(simx_host* host, bool yield);
-/* Only gives up the processor. */
+/* Moves the rest of MPI along while a blocking call cannot go on, and keeps the processor. */
+void simx_host_wait(simx_host* host);
+/* Gives up the processor. */
 void simx_host_yield(simx_host* host);
 
 /* ---- Where ranks live ---- */

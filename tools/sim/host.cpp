@@ -42,7 +42,7 @@ int simx_host_test(simx_message* message) {
     return outcome;
 }
 
-void simx_host_wait(simx_host* host, bool /*yield*/) {
+void simx_host_wait(simx_host* host) {
     simx_network& world = host->world;
     if (world.requests.empty()) return;
     int index = 0;
@@ -53,7 +53,7 @@ void simx_host_wait(simx_host* host, bool /*yield*/) {
 }
 
 void simx_host_yield(simx_host* host) {
-    simx_host_wait(host, true);
+    simx_host_wait(host);
 }
 
 bool simx_host_same_node(simx_network* network, int peer) {

@@ -127,7 +127,7 @@ void Machine::report_deadlock() {
 
 using namespace unit;
 
-void simx_host_wait(simx_host* host, bool /*yield*/) {
+void simx_host_wait(simx_host* host) {
     host->machine->step(*host);
     std::this_thread::yield();
     const Charge nobody(nullptr);
@@ -135,7 +135,7 @@ void simx_host_wait(simx_host* host, bool /*yield*/) {
 }
 
 void simx_host_yield(simx_host* host) {
-    simx_host_wait(host, true);
+    simx_host_wait(host);
 }
 
 simx_domains simx_host_domains(simx_host* host) {

@@ -168,7 +168,7 @@ void Trial::start(int member) {
 }
 
 void Trial::wait(int member) {
-    while (outcome(member) == SIMX_PENDING) simx_host_wait(parts_[member].member->process, true);
+    while (outcome(member) == SIMX_PENDING) simx_host_wait(parts_[member].member->process);
 }
 
 void Trial::release(int member) {
