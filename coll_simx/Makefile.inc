@@ -8,6 +8,7 @@ algorithm_sources = \
 	coll_simx/algorithms/allgather/leader.cpp \
 	coll_simx/algorithms/allgather/locality.cpp \
 	coll_simx/algorithms/allgather/loosely_lr.cpp \
+	coll_simx/algorithms/allgather/multiplying.cpp \
 	coll_simx/algorithms/allreduce/circulant.cpp \
 	coll_simx/algorithms/allreduce/flat.cpp \
 	coll_simx/algorithms/allreduce/hierarchy.cpp \
@@ -47,6 +48,7 @@ algorithm_sources = \
 	coll_simx/algorithms/parts/hierarchy.cpp \
 	coll_simx/algorithms/parts/hierarchy.h \
 	coll_simx/algorithms/parts/padded.h \
+	coll_simx/algorithms/parts/partners.h \
 	coll_simx/algorithms/parts/trees.cpp \
 	coll_simx/algorithms/parts/trees.h \
 	coll_simx/algorithms/parts/window.h \

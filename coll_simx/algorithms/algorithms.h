@@ -41,7 +41,8 @@ Algorithm bcast_flat, bcast_knomial, bcast_postal, bcast_kary, bcast_ompi_pipeli
     bcast_scatter_allgather, bcast_leader, bcast_lanes;
 Algorithm gather_flat, gather_knomial, gather_leader, gatherv_padded;
 Algorithm scatter_flat, scatter_knomial, scatter_leader, scatterv_padded;
-Algorithm allgather_flat, allgather_bruck, allgather_loosely_lr, allgather_leader, allgather_locality;
+Algorithm allgather_flat, allgather_bruck, allgather_multiplying, allgather_loosely_lr, allgather_leader,
+    allgather_locality;
 Algorithm alltoall_direct, alltoall_bruck, alltoall_mesh, alltoall_3dmesh, alltoall_rdb, alltoall_nodes,
     alltoallv_padded;
 Algorithm reduce_flat, reduce_knomial, reduce_two_trees, reduce_scatter_gather, reduce_leader, reduce_lanes;

@@ -63,8 +63,9 @@ allreduce               crowded=yes                      lanes segment=480k
 allreduce               crowded=yes per_node=1 nodes=2   multiplying segment=60k
 allreduce               crowded=yes per_node=1 nodes=3 bytes=-60k tree
 allreduce               crowded=yes bytes=-60k           multiplying radix=2
+allreduce               crowded=yes nodes=3              circulant radix=4 segment=180k
 allreduce               crowded=yes                      circulant radix=4 segment=240k
-allgather,allgatherv    crowded=yes per_node=1 bytes=-16k bruck radix=2
+allgather,allgatherv    crowded=yes per_node=1 bytes=-16k multiplying radix=2
 alltoall                crowded=yes per_node=1 nodes=4- bytes=-8k bruck radix=2
 alltoall                crowded=yes bytes=-16k           nodes
 alltoall                crowded=yes                      direct segment=60k
@@ -115,6 +116,7 @@ gatherv,scatterv                                         flat
 
 allgather,allgatherv    per_node=2-                      loosely_lr
 allgather,allgatherv    ranks=-8                         bruck radix=8
+allgather,allgatherv    ranks=65- bytes=-256             multiplying radix=8
 allgather,allgatherv    bytes=-256                       bruck radix=5
 allgather,allgatherv    ranks=65- bytes=-1k              bruck radix=5
 allgather,allgatherv    bytes=-16k                       bruck radix=10

@@ -50,6 +50,7 @@ constexpr Entry entries[] = {
     {allgathers,      "loosely_lr",        allgather_loosely_lr},
     {allgathers,      "leader",            allgather_leader,           short_blocks | hierarchy},
     {allgathers,      "locality",          allgather_locality,         short_blocks | hierarchy, none,      8},
+    {allgathers,      "multiplying",       allgather_multiplying,      short_blocks,             none,      4},
 
     {alltoall|alltoallv|alltoallw, "direct", alltoall_direct,          0,                        automatic, 16},
     {alltoall,        "bruck",             alltoall_bruck,             0,                        automatic, 4},
