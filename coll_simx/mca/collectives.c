@@ -176,7 +176,7 @@ DESCRIBE_TYPED(NEIGHBOR_ALLTOALLW)
 INLINE bool describe_REDUCTION(REDUCTION_PARAMETERS simx_call* call, simx_module* module) {
     regular(call, &call->send, call->collective == simx_allreduce && !module->inter ? input(in, out) : in, count, type);
     regular(call, &call->receive, out, count, type);
-    simx_describe_op(&call->op, op, type);
+    call->op = simx_describe_op(op, type);
     return true;
 }
 
@@ -186,10 +186,7 @@ INLINE bool describe_REDUCE(REDUCE_PARAMETERS simx_call* call, simx_module* modu
     const role role = rooted(call, module, root);
     if (role.is_member) regular(call, &call->send, role.is_root ? input(in, out) : in, count, type);
     if (role.is_root) regular(call, &call->receive, out, count, type);
-    if (role.is_root || role.is_member)
-        simx_describe_op(&call->op, op, type);
-    else
-        call->op = (simx_op){0};
+    call->op = role.is_root || role.is_member ? simx_describe_op(op, type) : (simx_op){0};
     return true;
 }
 
@@ -199,7 +196,7 @@ INLINE bool describe_REDUCE_SCATTER(REDUCE_SCATTER_PARAMETERS simx_call* call, s
     (void)module;
     varying(call, &call->send, in, counts, NULL, type);
     varying(call, &call->receive, out, counts, NULL, type);
-    simx_describe_op(&call->op, op, type);
+    call->op = simx_describe_op(op, type);
     return true;
 }
 
@@ -233,6 +230,26 @@ INLINE int run(simx_module* module, simx_call* call) {
     return simx_to_mpi_error(outcome);
 }
 
+/* On one rank a call is at most a copy, which takes less time than reaching the core does. */
+INLINE bool may_skip_core(const simx_module* module, simx_collective collective) {
+    return collective != simx_alltoallw && collective < simx_neighbor_allgather && module->alone &&
+           module->forced[collective].algorithm == SIMX_AUTO;
+}
+
+/* Returns false, having done nothing, unless the copy is a plain one. */
+INLINE bool copy_alone(const simx_call* call) {
+    const simx_buffer *const in = &call->send, *const out = &call->receive;
+    if (in->shape == SIMX_UNUSED || out->shape == SIMX_UNUSED || call->collective == simx_exscan) return true;
+    if (in->shape != SIMX_REGULAR || out->shape != SIMX_REGULAR) return false;
+    const size_t size = in->count * in->type.size;
+    if (in->type.layout != SIMX_DENSE || out->type.layout != SIMX_DENSE || size != out->count * out->type.size)
+        return false;
+    if (size > 0)
+        memmove((void*)((uintptr_t)out->base + out->type.true_lb), (void*)((uintptr_t)in->base + in->type.true_lb),
+                size);
+    return true;
+}
+
 #define DESCRIBE(name, signature, call) \
     (begin(call, module, simx_##name) && describe_##signature(signature##_ARGUMENTS call, module))
 
@@ -246,8 +263,10 @@ INLINE int run(simx_module* module, simx_call* call) {
 #define DEFINE_FORMS(name, signature)                                                                            \
     static int blocking_##name(signature##_PARAMETERS ompi_communicator_t* comm, mca_coll_base_module_t* base) { \
         simx_module* const module = (simx_module*)base;                                                          \
-        simx_call call;                                                                                          \
+        simx_call unseen, call; /* no other function sees the first, so it is never stored */                    \
         (void)comm;                                                                                              \
+        if (may_skip_core(module, simx_##name) && DESCRIBE(name, signature, &unseen) && copy_alone(&unseen))     \
+            return MPI_SUCCESS;                                                                                  \
         return DESCRIBE(name, signature, &call) ? run(module, &call) : MPI_ERR_NO_MEM;                           \
     }                                                                                                            \
     static int nonblocking_##name(signature##_PARAMETERS ompi_communicator_t* comm, ompi_request_t** request,    \
@@ -267,7 +286,7 @@ static int reduce_local(REDUCTION_PARAMETERS mca_coll_base_module_t* base) {
     call.send.shape = SIMX_UNUSED;
     regular(&call, &call.send, in, count, type);
     regular(&call, &call.receive, out, count, type);
-    simx_describe_op(&call.op, op, type);
+    call.op = simx_describe_op(op, type);
     return simx_to_mpi_error(simx_reduce_locally(simx_state.process, &call));
 }
 

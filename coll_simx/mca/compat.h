@@ -22,6 +22,8 @@
 #include "opal/datatype/opal_datatype_cuda.h"
 #endif
 
+extern bool ompi_mpi_yield_when_idle; /* exported, but in no header */
+
 #define SIMX_COLL_API_VERSION MCA_COLL_BASE_VERSION_2_0_0
 #define SIMX_PMIX_EVERYWHERE OPAL_PMIX_GLOBAL
 #define COMPAT_CONVERTOR_ROUNDS_STRIDES false
@@ -65,6 +67,7 @@ static inline void compat_copy_with_device(void* to, const void* from, size_t si
 
 #elif OMPI_MAJOR_VERSION == 5
 
+#include "ompi/runtime/params.h"
 #include "opal/mca/accelerator/accelerator.h"
 #include "opal/mca/accelerator/base/base.h"
 #include "opal/mca/pmix/pmix-internal.h"

@@ -57,7 +57,7 @@ static int open_component(void) {
     if (!compat_runtime_is_up()) return OMPI_SUCCESS; /* ompi_info opens components too */
     if (simx_state.priority < 0) return OMPI_SUCCESS; /* off, whatever is wrong with the other settings */
     simx_state.settings.threads = &opal_uses_threads;
-    simx_state.settings.crowded = &opal_progress_yield_when_idle;
+    simx_state.settings.crowded = &ompi_mpi_yield_when_idle;
     if (!simx_state.refusal[0])
         simx_state.process =
             simx_process_create(&simx_state, &simx_state.settings, simx_state.refusal, sizeof simx_state.refusal);

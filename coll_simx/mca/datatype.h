@@ -19,6 +19,6 @@ static inline void simx_describe_type(simx_type* type, ompi_datatype_t* handle, 
     type->bookmark.list = NULL;
 }
 
-void simx_describe_op(simx_op* op, ompi_op_t* handle, const ompi_datatype_t* type);
+__attribute__((pure)) simx_op simx_describe_op(ompi_op_t* handle, const ompi_datatype_t* type);
 
 #endif

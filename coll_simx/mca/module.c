@@ -48,6 +48,7 @@ mca_coll_base_module_t* simx_query_communicator(ompi_communicator_t* comm, int* 
     module->rank = ompi_comm_rank(comm);
     module->inter = OMPI_COMM_IS_INTER(comm);
     module->peers = module->inter ? ompi_comm_remote_size(comm) : ompi_comm_size(comm);
+    module->alone = module->peers == 1 && !module->inter && !simx_observes_calls(&simx_state.settings);
     memcpy(module->forced, simx_state.forced, sizeof module->forced);
     module->super.coll_module_enable = enable;
     simx_install_collectives(module);

@@ -16,6 +16,7 @@ typedef struct simx_module {
     simx_communicator* core;
     int rank, peers; /* `peers` is the size of the group that blocks are exchanged with */
     bool inter;
+    bool alone; /* one rank, whose calls nobody observes */
     unsigned calls;
     simx_forced forced[SIMX_COLLECTIVE_COUNT];
     simx_neighbors* neighbors; /* read on first use: the topology is attached after the module */

@@ -62,12 +62,12 @@ static simx_element element_of(const ompi_datatype_t* type) {
     return known < 0 ? SIMX_OTHER_ELEMENT : elements[known];
 }
 
-void simx_describe_op(simx_op* op, ompi_op_t* handle, const ompi_datatype_t* type) {
+simx_op simx_describe_op(ompi_op_t* handle, const ompi_datatype_t* type) {
     const bool predefined = ompi_op_is_intrinsic(handle);
-    op->handle = handle;
-    op->kind = predefined ? operators[handle->op_type] : SIMX_HOST_OPERATOR;
-    op->element = predefined ? element_of(type) : SIMX_OTHER_ELEMENT;
-    op->commutes = ompi_op_is_commute(handle);
+    return (simx_op){.handle = handle,
+                     .kind = predefined ? operators[handle->op_type] : SIMX_HOST_OPERATOR,
+                     .element = predefined ? element_of(type) : SIMX_OTHER_ELEMENT,
+                     .commutes = ompi_op_is_commute(handle)};
 }
 
 void simx_host_apply(void* operation, const simx_type* type, const void* left, void* right, size_t count) {

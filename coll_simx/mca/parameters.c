@@ -177,12 +177,10 @@ static void refuse_unknown_names(void) {
 
 /* The component below knows nothing of reproducibility. */
 static void refuse_foreign_reductions(void) {
-    const simx_collective reductions[] = {
-        simx_allreduce, simx_exscan, simx_reduce, simx_reduce_scatter, simx_reduce_scatter_block, simx_scan};
-    for (size_t i = 0; i < sizeof reductions / sizeof *reductions; ++i) {
-        if (simx_state.forced[reductions[i]].algorithm != SIMX_NONE) continue;
+    for (int collective = 0; collective < SIMX_COLLECTIVE_COUNT; ++collective) {
+        if (!simx_is_reduction(collective) || simx_state.forced[collective].algorithm != SIMX_NONE) continue;
         char name[NAME_SIZE];
-        snprintf(name, sizeof name, "%s_algorithm", simx_collective_name(reductions[i]));
+        snprintf(name, sizeof name, "%s_algorithm", simx_collective_name(collective));
         refuse(name, "none", "auto, or turn coll_simx_reproducible off");
     }
 }

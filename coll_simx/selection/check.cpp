@@ -23,7 +23,7 @@ Signature signature_of(const Team& team, const Call& call) {
     const int rank = team.rank();
     const auto pair = [](int from, int to, const Data& block) { return mix(mix(mix(0, from), to), block.size()); };
     Signature signature{collective, call.root, 0, 0, 0, call.reduction.commutes(), call.bytes, call.bytes, 0, 0};
-    if (is_reduction(collective)) {
+    if (simx_is_reduction(collective)) {
         signature.operation = call.reduction.kind();
         signature.element = call.reduction.kind() == SIMX_HOST_OPERATOR ? -int(call.reduction.unit() % INT32_MAX)
                                                                         : call.reduction.element();

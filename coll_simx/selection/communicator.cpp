@@ -65,15 +65,10 @@ SIMX_SHORT_PATH int run(simx_communicator* communicator, simx_call* given) try {
     Sequence& sequence = dispatcher.sequence();
     Scratch offsets;
     if (given->collective != collective) __builtin_unreachable();
-    const auto finish = [&](const Task& task) {
-        if (!task.done()) sequence.drive(task);
-        return sequence.conclude();
-    };
-    // With a call of its own, which no other function sees, this shrinks to a copy.
-    if (dispatcher.is_alone(collective))
-        return finish(alone(dispatcher.team(), interpret(*given, communicator->group, sequence, offsets)));
     Call call = interpret(*given, communicator->group, sequence, offsets);
-    return finish(dispatcher.begin(call));
+    const Task task = dispatcher.begin(call);
+    if (!task.done()) sequence.drive(task);
+    return sequence.conclude();
 } catch (const std::bad_alloc&) {
     if (const auto& dispatcher = communicator->dispatchers[int(Form::blocking)])
         dispatcher->sequence().fail(SIMX_ERROR_MEMORY);

@@ -29,11 +29,10 @@ Dispatcher::Dispatcher(const Membership& membership, Sequence::Form form, int ta
 
 void Dispatcher::adopt(std::shared_ptr<const Placement> placement) {
     const simx_group& group = membership_.group;
-    const simx_settings& settings = membership_.process.settings;
     placement_ = std::move(placement);
     team_ = Team(sequence_, group.size, group.rank, group.one_node, placement_.get());
     placed_ = true;
-    ready_ = !settings.report && !settings.check && settings.timeout == 0;
+    ready_ = !simx_observes_calls(&membership_.process.settings);
 }
 
 Task Dispatcher::find_placement(Dispatcher& self) {

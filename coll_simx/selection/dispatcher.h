@@ -34,13 +34,6 @@ class Dispatcher {
     Backlog& backlog() { return backlog_; }
     const Membership& membership() const { return membership_; }
 
-    const Team& team() const { return team_; }
-    // Whether begin() would do nothing but run `alone`.
-    bool is_alone(simx_collective collective) const {
-        return team_.size() == 1 && ready_ && membership_.group.remote_size == 0 && !is_neighborhood(collective) &&
-               membership_.forced[collective].algorithm == SIMX_AUTO && !sequence_.failure();
-    }
-
     Task begin(Call& call) {
         if (is_empty(call) || sequence_.failure()) return {};
         return ready_ ? decide(call).choice.run(team_, call) : prepare_and_run(*this, call);

@@ -133,11 +133,12 @@ const Entry* algorithm_named(simx_collective collective, std::string_view name) 
     return nullptr;
 }
 
-bool is_reduction(simx_collective collective) {
+} // namespace simx
+
+bool simx_is_reduction(simx_collective collective) {
+    using namespace simx;
     return is_among(reduce | allreduce | reduce_scatters | scans, collective);
 }
-
-} // namespace simx
 
 const char* simx_collective_name(simx_collective collective) {
 #define SIMX_NAME(name) #name,

@@ -51,7 +51,6 @@ inline bool has_common_size(simx_collective collective) {
     return collective != simx_barrier && collective != simx_gatherv && collective != simx_scatterv &&
            collective != simx_alltoallv && collective != simx_alltoallw && collective < simx_neighbor_allgather;
 }
-bool is_reduction(simx_collective collective);
 inline bool is_neighborhood(simx_collective collective) {
     return collective >= simx_neighbor_allgather;
 }

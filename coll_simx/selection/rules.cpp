@@ -5,10 +5,15 @@
 namespace simx {
 
 Choice::Choice(const Entry& entry, const Team& team, const Rule* deciding_rule)
-    : algorithm(&entry), rule(deciding_rule), radix(entry.radix.value_or(0)) {
+    : algorithm(&entry), radix(entry.radix.value_or(0)) {
     if (entry.segment) segment = team.on_one_node() ? entry.segment->on_node : entry.segment->between_nodes;
-    if (rule && rule->segment != SIMX_AUTO) segment = rule->segment;
-    if (rule && rule->radix != SIMX_AUTO) radix = rule->radix;
+    if (deciding_rule) follow(*deciding_rule);
+}
+
+void Choice::follow(const Rule& deciding_rule) {
+    rule = &deciding_rule;
+    if (rule->segment != SIMX_AUTO) segment = rule->segment;
+    if (rule->radix != SIMX_AUTO) radix = rule->radix;
 }
 
 Rules::Rules(const simx_settings& settings)
@@ -44,9 +49,7 @@ Choice Rules::choose(const Team& team, const Call& call, const Entry* only) cons
     // Options that a user's rule leaves out are those of the forced algorithm, which is what simx-tune has timed.
     Choice choice(*found->algorithm, team,
                   first_match([&](const Rule& rule) { return rule.line == 0 && rule.algorithm == found->algorithm; }));
-    choice.rule = found;
-    if (found->segment != SIMX_AUTO) choice.segment = found->segment;
-    if (found->radix != SIMX_AUTO) choice.radix = found->radix;
+    choice.follow(*found);
     return choice;
 }
 

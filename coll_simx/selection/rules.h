@@ -29,6 +29,9 @@ struct Choice {
     Choice() = default;
     Choice(const Entry& entry, const Team& team, const Rule* deciding_rule);
 
+    // Takes the options that the rule names.
+    void follow(const Rule& deciding_rule);
+
     Task run(const Team& team, Call& call) const {
         call.segment = segment;
         call.radix = radix;
@@ -49,7 +52,7 @@ class Rules {
     // With `only`, the options that the rules have for that algorithm, whatever its place among them.
     Choice choose(const Team& team, const Call& call, const Entry* only = nullptr) const;
     // Whether the choice is fixed so that results are reproducible.
-    bool is_pinned(simx_collective collective) const { return reproducible_ && is_reduction(collective); }
+    bool is_pinned(simx_collective collective) const { return reproducible_ && simx_is_reduction(collective); }
     const std::string& file() const { return file_; }
     uint64_t fingerprint() const;
 

@@ -16,6 +16,7 @@ typedef struct simx_operation simx_operation;
 /* ---- Names and values, for a host's parameters ---- */
 
 const char* simx_collective_name(simx_collective collective);
+bool simx_is_reduction(simx_collective collective);
 /* A collective's algorithms count from 1; past the last, the name is null. */
 const char* simx_algorithm_name(simx_collective collective, int algorithm);
 bool simx_algorithm_has_segment_size(simx_collective collective, int algorithm);
@@ -40,6 +41,10 @@ typedef struct simx_settings {
     const bool* threads; /* whether several threads may be in the core at once */
     const bool* crowded; /* whether ranks outnumber processors */
 } simx_settings;
+
+static inline bool simx_observes_calls(const simx_settings* settings) {
+    return settings->report || settings->check || settings->timeout != 0;
+}
 
 /* Returns null after writing the reason to `error`. */
 simx_process* simx_process_create(simx_host* host, const simx_settings* settings, char* error, size_t error_size);
