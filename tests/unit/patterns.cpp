@@ -168,7 +168,8 @@ TEST(patterns, bounded_scratch) {
             .collective = collective, .count = 4000, .unit = 1000, .in_place = in_place, .kinds = {Datatype::gapped}};
     };
     REQUIRE_THAT(scratch_of(gapped(simx_allreduce, true), "lr", 3), <, 600 * KiB);
-    REQUIRE_THAT(scratch_of(gapped(simx_bcast, false), "ompi_pipeline", 3), <, 600 * KiB);
+    // Three segments of at most 128 KiB come in while three go out.
+    REQUIRE_THAT(scratch_of(gapped(simx_bcast, false), "ompi_pipeline", 3), <, 800 * KiB);
     REQUIRE_THAT(scratch_of(gapped(simx_allgather, true), "loosely_lr", 2), <, 64 * KiB);
 }
 
