@@ -61,6 +61,7 @@ reduce                  crowded=yes                      knomial segment=60k
 allreduce               crowded=yes bytes=-60k           leader
 allreduce               crowded=yes                      lanes segment=480k
 allreduce               crowded=yes per_node=1 nodes=2   multiplying segment=60k
+allreduce               crowded=yes per_node=1 nodes=3-4 bytes=-8k tree radix=2
 allreduce               crowded=yes per_node=1 nodes=3 bytes=-60k tree
 allreduce               crowded=yes bytes=-60k           multiplying radix=2
 allreduce               crowded=yes nodes=3              circulant radix=4 segment=180k
