@@ -58,6 +58,7 @@ bcast                   crowded=yes                      leader segment=60k
 bcast                   crowded=yes                      knomial segment=60k
 reduce                  crowded=yes                      leader segment=240k
 reduce                  crowded=yes                      knomial segment=60k
+allreduce,allgather,allgatherv crowded=yes ranks=4 nodes=3 bytes=-16k multiplying radix=2
 allreduce               crowded=yes bytes=-60k           leader
 allreduce               crowded=yes                      lanes segment=480k
 allreduce               crowded=yes per_node=1 nodes=2   multiplying segment=60k
