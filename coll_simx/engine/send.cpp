@@ -68,7 +68,7 @@ Task pour(Sequence& sequence, std::span<Link* const> links, Data data, size_t lo
             piece = rest.first(longest_offer);
             co_await copy_directly(sequence, *links[0], piece, data.size(), piece.size() == rest.size(), may_offer);
             if (!may_offer) continue;
-        } else if (!put(fragment) && !put(short_fragment)) { // the pool may have run out of only its largest cells
+        } else if (!put(fragment) && (piece.size() <= short_fragment || !put(short_fragment))) {
             piece = rest.first(longest_fragment_by_message);
             Tasks sent;
             for (Link* link : links) {

@@ -18,7 +18,7 @@ TEST(arguments, empty_transfers_spelt_differently) {
             return Side{buffer, counts[0], types[0], counts.data(), counts.data(), nullptr, types.data()};
         };
         for (const Recipe& recipe : every_call()) {
-            if (recipe.collective.simx_is_reduction()) continue;
+            if (recipe.collective.is_reduction()) continue;
             int input[2] = {1, 1};
             int untouched[2] = {2, 2};
             std::vector<int> counts[2];

@@ -58,7 +58,7 @@ struct Collective {
     Blocks blocks;
     int (*issue)(Form, const Arguments&, MPI_Request*);
 
-    bool simx_is_reduction() const { return pattern >= Pattern::reduce && pattern <= Pattern::exscan; }
+    bool is_reduction() const { return pattern >= Pattern::reduce && pattern <= Pattern::exscan; }
     bool is_prefix() const { return pattern == Pattern::scan || pattern == Pattern::exscan; }
     bool needs_topology() const { return pattern >= Pattern::neighbor_allgather; }
     bool has_root() const {

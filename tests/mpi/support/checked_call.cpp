@@ -21,7 +21,7 @@ Side garbage(void* buffer) {
 }
 
 Operation draw_operation(const Collective& collective, Dice dice) {
-    if (collective.simx_is_reduction() && dice.one_in(2))
+    if (collective.is_reduction() && dice.one_in(2))
         return predefined_operations()[dice.below(predefined_operations().size())];
     const auto signature = dice.pick<Signature>({{MPI_BYTE},
                                                  {MPI_SHORT},
@@ -56,7 +56,7 @@ CheckedCall::CheckedCall(const Recipe& recipe, const Communicator& comm)
                in_place_, dice_.fork(for_traffic)),
       op_(operation_.predefined) {
     if (collective_.has_root() && !traffic_.is_root) in_place_ = false;
-    if (collective_.simx_is_reduction() && operation_.user_function)
+    if (collective_.is_reduction() && operation_.user_function)
         MPI_Op_create(operation_.user_function, operation_.commutes, &op_);
     make_buffers(dice_.fork(for_layout));
     mention("last set up: " + description());
@@ -69,7 +69,7 @@ void CheckedCall::make_buffers(const Dice& shared) {
     const Pattern pattern = collective_.pattern;
     const Signature& signature = operation_.signature;
     std::shared_ptr<Layout> layout;
-    if (collective_.simx_is_reduction()) {
+    if (collective_.is_reduction()) {
         Dice dice = shared;
         layout = operation_.user_function ? draw_layout(signature, 1, sum(traffic_.send_units), dice)
                                           : std::make_shared<Layout>(operation_.type, signature);
@@ -101,7 +101,7 @@ Arguments CheckedCall::arguments() {
 
     if (pattern == Pattern::bcast) {
         if (traffic_.is_root) receive = send;
-    } else if (collective_.simx_is_reduction()) {
+    } else if (collective_.is_reduction()) {
         receive.counts = traffic_.group_units.data();
         if (result_in_send_buffer_) receive.buffer = send.buffer;
         if (in_place_) send.buffer = MPI_IN_PLACE;
@@ -143,7 +143,7 @@ void CheckedCall::finish() {
 
 void CheckedCall::check_results() {
     if (result_in_send_buffer_) {
-        if (!collective_.simx_is_reduction()) return;
+        if (!collective_.is_reduction()) return;
         Packed whole; // the result lies at its start
         for (size_t block = 0; block < traffic_.send_units.size(); ++block) {
             const Packed part = send_->take(block);
@@ -191,7 +191,7 @@ void CheckedCall::free_handles() {
 
 std::string CheckedCall::description() const {
     std::string result = text("%s %s%s", name_of(form_), collective_.name, in_place_ ? " in place" : "");
-    if (collective_.simx_is_reduction()) result += ", " + operation_.name;
+    if (collective_.is_reduction()) result += ", " + operation_.name;
     if (collective_.has_root()) result += text(", root %d", traffic_.root);
     if (round_ > 0) result += text(", round %d", round_);
     return result + text(", %zu bytes a unit, as rank %d of %d in %s\n    send %s\n    receive %s", unit_bytes_,
