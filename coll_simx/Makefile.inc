@@ -171,6 +171,8 @@ mca_coll_simx_la_SOURCES = \
 	coll_simx/mca/component.c \
 	coll_simx/mca/component.h \
 	coll_simx/mca/datatype.h \
+	coll_simx/mca/exchange.c \
+	coll_simx/mca/exchange.h \
 	coll_simx/mca/module.c \
 	coll_simx/mca/module.h \
 	coll_simx/mca/operation.c \

@@ -26,10 +26,35 @@ extern bool ompi_mpi_yield_when_idle; /* exported, but in no header */
 
 #define SIMX_COLL_API_VERSION MCA_COLL_BASE_VERSION_2_0_0
 #define SIMX_PMIX_EVERYWHERE OPAL_PMIX_GLOBAL
+#define SIMX_PMIX_THIS_NODE OPAL_PMIX_LOCAL
+#define SIMX_PMIX_NOT_FOUND OPAL_ERR_NOT_FOUND
 #define COMPAT_CONVERTOR_ROUNDS_STRIDES false
 
 static inline bool compat_runtime_is_up(void) {
     return opal_pmix.initialized != NULL && opal_pmix.initialized();
+}
+
+/* Leaves bytes to be freed. With no seconds to wait, PMIx answers from what this node holds. Open MPI's own macros
+ * would report every error as "not found". */
+static inline int compat_get_bytes(const char* key, opal_process_name_t peer, int seconds, void** bytes, size_t* size) {
+    opal_value_t *const wait = OBJ_NEW(opal_value_t), *value = NULL;
+    if (!wait) return OPAL_ERR_OUT_OF_RESOURCE;
+    const bool yes = true;
+    wait->key = strdup(seconds ? OPAL_PMIX_TIMEOUT : OPAL_PMIX_IMMEDIATE);
+    opal_value_load(wait, seconds ? (void*)&seconds : (void*)&yes, seconds ? OPAL_INT : OPAL_BOOL);
+    opal_list_t options;
+    OBJ_CONSTRUCT(&options, opal_list_t);
+    opal_list_append(&options, &wait->super);
+    const int error = wait->key ? opal_pmix.get(&peer, key, &options, &value) : OPAL_ERR_OUT_OF_RESOURCE;
+    OPAL_LIST_DESTRUCT(&options);
+    if (error || !value) return error;
+    if (value->type == OPAL_BYTE_OBJECT) {
+        *bytes = value->data.bo.bytes;
+        *size = value->data.bo.size;
+        value->data.bo.bytes = NULL;
+    }
+    OBJ_RELEASE(value);
+    return OPAL_SUCCESS;
 }
 
 static inline unsigned compat_communicator_index(const ompi_communicator_t* comm) {
@@ -74,11 +99,33 @@ static inline void compat_copy_with_device(void* to, const void* from, size_t si
 
 #define SIMX_COLL_API_VERSION MCA_COLL_BASE_VERSION_2_4_0
 #define SIMX_PMIX_EVERYWHERE PMIX_GLOBAL
+#define SIMX_PMIX_THIS_NODE PMIX_LOCAL
+#define SIMX_PMIX_NOT_FOUND PMIX_ERR_NOT_FOUND
 /* It steps through short runs of a datatype in whole basic elements, whatever their stride in bytes. */
 #define COMPAT_CONVERTOR_ROUNDS_STRIDES true
 
 static inline bool compat_runtime_is_up(void) {
     return PMIx_Initialized();
+}
+
+static inline int compat_get_bytes(const char* key, opal_process_name_t peer, int seconds, void** bytes, size_t* size) {
+    const bool yes = true;
+    pmix_info_t wait;
+    PMIX_INFO_CONSTRUCT(&wait);
+    PMIx_Info_load(&wait, seconds ? PMIX_TIMEOUT : PMIX_IMMEDIATE, seconds ? (void*)&seconds : (void*)&yes,
+                   seconds ? PMIX_INT : PMIX_BOOL);
+    pmix_proc_t process;
+    OPAL_PMIX_CONVERT_NAME(&process, &peer);
+    pmix_value_t* value = NULL;
+    const int error = PMIx_Get(&process, key, &wait, 1, &value);
+    if (error || !value) return error;
+    if (value->type == PMIX_BYTE_OBJECT) {
+        *bytes = value->data.bo.bytes;
+        *size = value->data.bo.size;
+        value->data.bo.bytes = NULL;
+    }
+    PMIX_VALUE_RELEASE(value);
+    return PMIX_SUCCESS;
 }
 
 static inline unsigned compat_communicator_index(const ompi_communicator_t* comm) {
