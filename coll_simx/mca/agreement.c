@@ -1,72 +1,98 @@
-/* Ranks whose settings differ would pick different algorithms and hang. Each publishes its own through PMIx before
- * Open MPI's start-up exchange, and later compares them with the next rank's. Round the ring, that also finds ranks
+/* Ranks whose settings differ would pick different algorithms and hang. Each publishes a summary of its own before
+ * Open MPI's start-up exchange, and later compares it with the next rank's. Round the ring, that also finds ranks
  * without simx. */
 #include <stdio.h>
 
 #include "mca/component.h"
+#include "mca/exchange.h"
 
+enum { REPORT = 1, CHECK = 2, REPRODUCIBLE = 4 };
+
+/* Every node stores this for every rank, so what is forced goes in as sums over the collectives. If only collective c
+ * differs, `weighted` differs c + 1 times as much as `forced`, and the last two sums show in which parameter. */
 typedef struct settings_summary {
-    uint64_t rules;
-    int version, priority;
-    simx_forced forced[SIMX_COLLECTIVE_COUNT];
-    bool report, check, reproducible;
+    uint32_t version, priority, rules;
+    uint32_t forced, weighted;
+    uint16_t radices;
+    uint8_t algorithms;
+    uint8_t switches;
 } settings_summary;
 
-static char key[] = "coll.simx.settings";
+static const char key[] = "coll.simx.settings";
 static settings_summary own;
-static bool compared;
+static bool to_compare;
 
-void simx_publish_settings(void) {
-    own.rules = simx_process_fingerprint(simx_state.process);
-    own.version = (SIMX_MAJOR_VERSION * 1000 + SIMX_MINOR_VERSION) * 1000 + SIMX_PATCH_VERSION;
-    own.priority = simx_state.priority;
-    memcpy(own.forced, simx_state.forced, sizeof own.forced);
-    own.report = simx_state.settings.report;
-    own.check = simx_state.settings.check;
-    own.reproducible = simx_state.settings.reproducible;
-    compared = false;
-    int error = 0;
-    OPAL_MODEX_SEND_STRING(error, SIMX_PMIX_EVERYWHERE, key, &own, sizeof own);
-    if (error) simx_stop_job("cannot publish its settings through PMIx");
+static uint32_t hash(uint64_t value) {
+    for (int round = 0; round < 3; ++round) value = (value ^ value >> 32) * 0x9e3779b97f4a7c15;
+    return value >> 32;
 }
 
-/* Leaves `name` empty if nothing differs. */
-static void find_difference(const settings_summary* theirs, char* name, size_t size) {
-    snprintf(name, size, "%s",
-             theirs->priority != own.priority           ? "coll_simx_priority"
-             : theirs->report != own.report             ? "coll_simx_report"
-             : theirs->check != own.check               ? "coll_simx_check"
-             : theirs->reproducible != own.reproducible ? "coll_simx_reproducible"
-             : theirs->rules != own.rules               ? "their rules (coll_simx_rules_file)"
-                                                        : "");
-    for (int collective = 0; collective < SIMX_COLLECTIVE_COUNT && !name[0]; ++collective) {
-        const simx_forced *a = &theirs->forced[collective], *b = &own.forced[collective];
-        if (memcmp(a, b, sizeof *a) != 0)
-            snprintf(name, size, "coll_simx_%s_%s", simx_collective_name(collective),
-                     a->algorithm != b->algorithm ? "algorithm"
-                     : a->radix != b->radix       ? "radix"
-                                                  : "segment_size");
+static settings_summary summarize(void) {
+    const simx_settings* const settings = &simx_state.settings;
+    settings_summary summary = {
+        .version = (SIMX_MAJOR_VERSION * 1000 + SIMX_MINOR_VERSION) * 1000 + SIMX_PATCH_VERSION,
+        .priority = simx_state.priority,
+        .rules = hash(simx_process_fingerprint(simx_state.process)),
+        .switches = settings->report * REPORT | settings->check * CHECK | settings->reproducible * REPRODUCIBLE};
+    for (uint32_t collective = 0; collective < SIMX_COLLECTIVE_COUNT; ++collective) {
+        const simx_forced forced = simx_state.forced[collective];
+        const uint32_t term = hash((uint64_t)forced.segment_size << 32 | (uint64_t)forced.radix << 16 |
+                                   (uint8_t)forced.algorithm << 8 | collective);
+        summary.forced += term;
+        summary.weighted += (collective + 1) * term;
+        summary.radices += forced.radix;
+        summary.algorithms += forced.algorithm;
     }
+    return summary;
+}
+
+void simx_publish_settings(void) {
+    own = summarize();
+    /* Where publishing fails, a peer's silence proves nothing. */
+    to_compare = simx_publish(key, &own, sizeof own, true);
+}
+
+static const char* forced_difference(const settings_summary* theirs, char* room, size_t size) {
+    const uint32_t plain = theirs->forced - own.forced, weighted = theirs->weighted - own.weighted;
+    if (!plain && !weighted) return NULL;
+    for (uint32_t collective = 0; collective < SIMX_COLLECTIVE_COUNT; ++collective) {
+        if (weighted != (collective + 1) * plain) continue;
+        snprintf(room, size, "coll_simx_%s_%s", simx_collective_name(collective),
+                 theirs->algorithms != own.algorithms ? "algorithm"
+                 : theirs->radices != own.radices     ? "radix"
+                                                      : "segment_size");
+        return room;
+    }
+    return "the _algorithm, _radix or _segment_size of several collectives";
+}
+
+/* Null unless something differs for certain. */
+static const char* difference(opal_process_name_t peer, char* room, size_t size) {
+    settings_summary theirs;
+    const simx_lookup lookup = simx_look_up(key, peer, &theirs, sizeof theirs);
+    if (lookup == SIMX_UNKNOWN) return NULL;
+    if (lookup == SIMX_ABSENT || theirs.version != own.version)
+        return "whether simx is installed and on, or in its version";
+    const int switches = theirs.switches ^ own.switches;
+    return theirs.priority != own.priority ? "coll_simx_priority"
+           : switches & REPORT             ? "coll_simx_report"
+           : switches & CHECK              ? "coll_simx_check"
+           : switches & REPRODUCIBLE       ? "coll_simx_reproducible"
+           : theirs.rules != own.rules     ? "their rules (coll_simx_rules_file)"
+                                           : forced_difference(&theirs, room, size);
 }
 
 /* The first communicator with other ranks is MPI_COMM_WORLD, except under Sessions. */
 void simx_compare_settings(ompi_communicator_t* comm) {
-    if (compared || OMPI_COMM_IS_INTER(comm) || ompi_comm_size(comm) == 1) return;
-    compared = true;
+    if (!to_compare || OMPI_COMM_IS_INTER(comm) || ompi_comm_size(comm) == 1) return;
+    to_compare = false;
     const int rank = ompi_comm_rank(comm), next = (rank + 1) % ompi_comm_size(comm);
-    const ompi_proc_t* const peer = ompi_comm_peer_lookup(comm, next);
-    if (peer->super.proc_name.jobid != OPAL_PROC_MY_NAME.jobid) return;
+    const opal_process_name_t peer = ompi_comm_peer_lookup(comm, next)->super.proc_name;
+    if (peer.jobid != OPAL_PROC_MY_NAME.jobid) return;
 
-    uint8_t* bytes = NULL;
-    size_t size = 0;
-    int error = 0;
-    OPAL_MODEX_RECV_STRING(error, key, &peer->super.proc_name, &bytes, &size);
-    const settings_summary* const theirs = (const settings_summary*)bytes;
-    char name[96] = "whether simx is installed and on, or in its version", reason[256];
-    if (!error && theirs && size == sizeof own && theirs->version == own.version)
-        find_difference(theirs, name, sizeof name);
-    free(bytes);
-    if (!name[0]) return;
+    char room[96], reason[256];
+    const char* const name = difference(peer, room, sizeof room);
+    if (!name) return;
     snprintf(reason, sizeof reason, "ranks %d and %d differ in %s; all ranks need the same settings",
              rank < next ? rank : next, rank < next ? next : rank, name);
     simx_stop_job(reason);
