@@ -1,6 +1,5 @@
 /* The MCA parameters and MPI_T counters. A bad value becomes the reason why the job must not start. */
-#include <locale.h>
-#include <math.h>
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <strings.h>
@@ -120,6 +119,25 @@ static void add_path(const char* name, const char* help, char** storage) {
     add(name, help, MCA_BASE_VAR_TYPE_STRING, NULL, OPAL_INFO_LVL_3, false, (void*)storage);
 }
 
+/* The parameter is a text, and is read with integers. Reading a double would raise floating-point flags, and follow the
+ * program's locale. */
+static void add_timeout(void) {
+    enum { SECOND = 1000000000 };
+    static char* text;
+    text = "0";
+    add("timeout", "Seconds after which a waiting rank says, once, what it waits for; 0 is never",
+        MCA_BASE_VAR_TYPE_STRING, NULL, OPAL_INFO_LVL_2, false, (void*)&text);
+    const char *const given = text ? text : "", *next = given;
+    uint64_t seconds = 0, nanoseconds = 0;
+    for (; isdigit((unsigned char)*next) && seconds < SECOND; ++next) seconds = 10 * seconds + (*next - '0');
+    if (*next == '.')
+        for (uint64_t unit = SECOND / 10; isdigit((unsigned char)*++next); unit /= 10)
+            nanoseconds += unit * (*next - '0');
+    simx_state.settings.timeout = seconds * SECOND + nanoseconds;
+    if (!strpbrk(given, "0123456789") || (*next && strcmp(next, "s") != 0))
+        refuse("timeout", given, "a number of seconds, such as 60 or 0.5, or 0");
+}
+
 static void add_general_parameters(void) {
     simx_settings* const settings = &simx_state.settings;
     simx_state.priority = 45;
@@ -135,19 +153,7 @@ static void add_general_parameters(void) {
         settings->shared_memory_limit = checked_size("shared_memory_limit", given, (uint64_t)64 << 30,
                                                      "a number of bytes up to 64GiB, such as 32MiB, or 0");
 
-    settings->timeout = 0;
-    given = add("timeout", "Seconds after which a waiting rank says, once, what it waits for; 0 is never",
-                MCA_BASE_VAR_TYPE_DOUBLE, NULL, OPAL_INFO_LVL_2, false, &settings->timeout);
-    if (given) {
-        char* end = NULL;
-        /* The program's locale may have a decimal comma. */
-        const locale_t plain = newlocale(LC_NUMERIC_MASK, "C", NULL), previous = uselocale(plain);
-        settings->timeout = strtod(given, &end);
-        freelocale(uselocale(previous));
-        if (end == given || (*end && strcmp(end, "s") != 0) || !isfinite(settings->timeout) || settings->timeout < 0)
-            refuse("timeout", given, "a number of seconds, such as 60 or 0.5, or 0");
-    }
-
+    add_timeout();
     add_path("rules_file", "A file of rules that take precedence over the built-in ones",
              (char**)&settings->rules_file);
     add_switch("report", "Print at finalize which algorithm served which calls", &settings->report);

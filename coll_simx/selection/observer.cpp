@@ -3,6 +3,16 @@
 #include "selection/text.h"
 
 namespace simx {
+namespace {
+
+std::string seconds_text(uint64_t nanoseconds) {
+    constexpr uint64_t second = 1'000'000'000;
+    std::string fraction = std::to_string(second + nanoseconds % second).replace(0, 1, 1, '.');
+    fraction.erase(fraction.find_last_not_of(".0") + 1);
+    return std::to_string(nanoseconds / second) + fraction;
+}
+
+} // namespace
 
 Observer::Observer(simx_process& process, const Team& team, const Call& call, uint64_t number)
     : process_(process),
@@ -35,9 +45,8 @@ void Observer::polling() noexcept {
 void Observer::polled(bool moved) noexcept {
     idle_ = !moved;
 
-    const double timeout = process_.settings.timeout;
-    if (timeout == 0 || moved || double(polled_at_ - moved_at_) < timeout * 1e9 || std::exchange(complained_, true))
-        return;
+    const uint64_t timeout = process_.settings.timeout;
+    if (timeout == 0 || moved || polled_at_ - moved_at_ < timeout || std::exchange(complained_, true)) return;
     try {
         complain();
     } catch (const std::bad_alloc&) {
@@ -55,8 +64,7 @@ void Observer::complain() const {
         ranks.erase(std::ranges::unique(ranks).begin(), ranks.end());
         if (!ranks.empty()) append_listed(awaited, (&ranks == peers ? "" : "remote ") + ranks_text(ranks));
     }
-    char seconds[32];
-    std::snprintf(seconds, sizeof seconds, "%g", process_.settings.timeout);
+    const std::string seconds = seconds_text(process_.settings.timeout);
     simx_host_say(process_.host, ("simx: " + call_name() + ": rank " + std::to_string(team_.rank()) + " has waited " +
                                   seconds + " s in " + simx_collective_name(call_.collective) + " for " + awaited)
                                      .c_str());

@@ -37,7 +37,7 @@ typedef struct simx_settings {
     size_t shared_memory_limit;
     const char* rules_file; /* or null */
     bool report, check, reproducible;
-    double timeout;      /* in seconds, or 0 */
+    uint64_t timeout;    /* in nanoseconds, or 0 */
     const bool* threads; /* whether several threads may be in the core at once */
     const bool* crowded; /* whether ranks outnumber processors */
 } simx_settings;

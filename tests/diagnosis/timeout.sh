@@ -8,5 +8,8 @@ expect_lines 1 '^simx: call 2 on MPI_COMM_WORLD: rank 0 has waited 0.5 s in gath
 expect_lines 1 '^simx: nonblocking call 1 on MPI_COMM_WORLD: rank 0 has waited 0.5 s in gather for ranks 2-3$'
 expect_output '^finished$'
 
+on_node 3 --mca coll_simx_timeout 1s scenario late_ranks
+expect_lines 1 '^simx: call 2 on MPI_COMM_WORLD: rank 0 has waited 1 s in gather for rank 2$'
+
 on_node 2 --mca coll_simx_timeout 200 scenario mixed_calls
 expect_lines 0 '^simx:'
