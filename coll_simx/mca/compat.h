@@ -17,6 +17,7 @@
 
 #if OMPI_MAJOR_VERSION == 4
 
+#include "ompi/mca/rte/rte.h"
 #include "opal/mca/pmix/pmix.h"
 #if OPAL_CUDA_SUPPORT
 #include "opal/datatype/opal_datatype_cuda.h"
@@ -92,6 +93,7 @@ static inline void compat_copy_with_device(void* to, const void* from, size_t si
 
 #elif OMPI_MAJOR_VERSION == 5
 
+#include "ompi/runtime/ompi_rte.h"
 #include "ompi/runtime/params.h"
 #include "opal/mca/accelerator/accelerator.h"
 #include "opal/mca/accelerator/base/base.h"
