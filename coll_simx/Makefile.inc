@@ -134,7 +134,6 @@ framework_sources = \
 	coll_simx/selection/text.cpp \
 	coll_simx/selection/text.h \
 	coll_simx/topology/domains.cpp \
-	coll_simx/topology/domains.h \
 	coll_simx/topology/groups.cpp \
 	coll_simx/topology/groups.h \
 	coll_simx/topology/levels.h \
@@ -173,6 +172,7 @@ mca_coll_simx_la_SOURCES = \
 	coll_simx/mca/datatype.h \
 	coll_simx/mca/exchange.c \
 	coll_simx/mca/exchange.h \
+	coll_simx/mca/locality.c \
 	coll_simx/mca/module.c \
 	coll_simx/mca/module.h \
 	coll_simx/mca/operation.c \

@@ -29,6 +29,8 @@ extern bool ompi_mpi_yield_when_idle; /* exported, but in no header */
 #define SIMX_PMIX_EVERYWHERE OPAL_PMIX_GLOBAL
 #define SIMX_PMIX_THIS_NODE OPAL_PMIX_LOCAL
 #define SIMX_PMIX_NOT_FOUND OPAL_ERR_NOT_FOUND
+#define SIMX_PMIX_LOCALITY OPAL_PMIX_LOCALITY_STRING
+#define SIMX_PMIX_STRING OPAL_STRING
 #define COMPAT_CONVERTOR_ROUNDS_STRIDES false
 
 static inline bool compat_runtime_is_up(void) {
@@ -103,6 +105,8 @@ static inline void compat_copy_with_device(void* to, const void* from, size_t si
 #define SIMX_PMIX_EVERYWHERE PMIX_GLOBAL
 #define SIMX_PMIX_THIS_NODE PMIX_LOCAL
 #define SIMX_PMIX_NOT_FOUND PMIX_ERR_NOT_FOUND
+#define SIMX_PMIX_LOCALITY PMIX_LOCALITY_STRING
+#define SIMX_PMIX_STRING PMIX_STRING
 /* It steps through short runs of a datatype in whole basic elements, whatever their stride in bytes. */
 #define COMPAT_CONVERTOR_ROUNDS_STRIDES true
 

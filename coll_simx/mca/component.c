@@ -93,6 +93,7 @@ static int open_component(void) {
         if (simx_state.forced[collective].algorithm == SIMX_AUTO)
             simx_process_hush_fallback(simx_state.process, collective);
     simx_report_at_open();
+    simx_read_locality();
     simx_publish_settings();
     return OMPI_SUCCESS;
 }

@@ -32,6 +32,9 @@ int simx_register_parameters(void);
 void simx_publish_settings(void);
 void simx_compare_settings(ompi_communicator_t* comm);
 
+/* locality.c */
+void simx_read_locality(void);
+
 /* report.c */
 void simx_report_at_open(void);
 void simx_report_at_finalize(void);

@@ -10,7 +10,6 @@
 #include <cstdio>
 
 #include "simx/host.h"
-#include "topology/domains.h"
 
 namespace {
 
@@ -84,8 +83,4 @@ bool simx_host_write_peer(simx_host* /*host*/, const simx_pool_id* peer, const v
 
 uint64_t simx_host_nanoseconds() {
     return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
-
-simx_domains simx_host_domains(simx_host* /*host*/) {
-    return simx::own_domains();
 }

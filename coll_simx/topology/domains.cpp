@@ -1,28 +1,41 @@
-#include "topology/domains.h"
+// Reads a PMIx locality string. It lists the objects of each kind that a process is bound to, in hwloc's notation.
+#include <hwloc.h>
 
-namespace simx {
+#include <string>
 
-simx_domains domains_of(hwloc_topology_t topology, hwloc_const_cpuset_t processors) {
-    const auto holder = [&](hwloc_obj_type_t type) -> int16_t {
-        for (hwloc_obj_t object = nullptr; (object = hwloc_get_next_obj_by_type(topology, type, object));)
-            if (hwloc_bitmap_isincluded(processors, object->cpuset)) return int16_t(object->logical_index);
-        return -1;
-    };
-    return {holder(HWLOC_OBJ_PACKAGE), holder(HWLOC_OBJ_NUMANODE), holder(HWLOC_OBJ_L3CACHE)};
+#include "simx/core.h"
+
+namespace {
+
+struct Objects {
+    int16_t first = -1;
+    bool single = false;
+
+    int16_t only() const { return single ? first : int16_t(-1); }
+};
+
+Objects objects_of(const char* locality, const char* kind) {
+    const std::string fields = std::string(":") + locality, tag = std::string(":") + kind;
+    const size_t field = fields.find(tag);
+    if (field == std::string::npos) return {};
+    const size_t start = field + tag.size();
+    const std::string list = fields.substr(start, fields.find(':', start) - start);
+
+    Objects objects;
+    hwloc_bitmap_t set = hwloc_bitmap_alloc();
+    if (set && hwloc_bitmap_list_sscanf(set, list.c_str()) == 0 && hwloc_bitmap_first(set) <= INT16_MAX)
+        objects = {int16_t(hwloc_bitmap_first(set)), hwloc_bitmap_weight(set) == 1};
+    hwloc_bitmap_free(set);
+    return objects;
 }
 
-simx_domains own_domains() {
-    simx_domains domains{-1, -1, -1};
-    hwloc_topology_t topology = nullptr;
-    if (hwloc_topology_init(&topology) != 0) return domains;
-    // Every rank of a node does this at once, so none may hop over the others' processors to ask them.
-    hwloc_topology_set_flags(topology, HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING);
-    hwloc_cpuset_t processors = hwloc_bitmap_alloc();
-    if (processors && hwloc_topology_load(topology) == 0 && hwloc_get_cpubind(topology, processors, 0) == 0)
-        domains = domains_of(topology, processors);
-    hwloc_bitmap_free(processors);
-    hwloc_topology_destroy(topology);
-    return domains;
-}
+} // namespace
 
-} // namespace simx
+simx_domains simx_parse_locality(const char* locality) try {
+    const Objects numa = objects_of(locality, "NM");
+    // One core lies in several NUMA domains where it has several kinds of memory.
+    return {objects_of(locality, "SK").only(), objects_of(locality, "CR").single ? numa.first : numa.only(),
+            objects_of(locality, "L3").only()};
+} catch (const std::bad_alloc&) {
+    return {-1, -1, -1};
+}

@@ -23,6 +23,8 @@ bool simx_algorithm_has_segment_size(simx_collective collective, int algorithm);
 bool simx_algorithm_has_radix(simx_collective collective, int algorithm);
 /* Reads a number such as 12, 64k or 1MiB. */
 bool simx_parse_size(const char* text, uint64_t* value);
+/* Reads a PMIx locality string, such as SK0:L30-1:CR0-15:NM0. */
+simx_domains simx_parse_locality(const char* locality);
 
 enum { SIMX_AUTO = 0, SIMX_MAX_SEGMENT = 1 << 26, SIMX_MAX_RADIX = 1024 };
 

@@ -4,7 +4,6 @@
 #include <numeric>
 #include <set>
 #include "support/harness.h"
-#include "topology/domains.h"
 #include "topology/mesh.h"
 #include "topology/ring.h"
 #include "topology/tree.h"
@@ -69,36 +68,26 @@ std::vector<Location> on_nodes(std::initializer_list<int> nodes) {
     return locations;
 }
 
-class Synthetic {
-  public:
-    explicit Synthetic(const char* description) {
-        REQUIRE(hwloc_topology_init(&topology_) == 0 && hwloc_topology_set_synthetic(topology_, description) == 0 &&
-                hwloc_topology_load(topology_) == 0);
-    }
-    Synthetic(const Synthetic&) = delete;
-    ~Synthetic() { hwloc_topology_destroy(topology_); }
+std::string domains(const char* locality) {
+    const simx_domains found = simx_parse_locality(locality);
+    return text(found.package, ' ', found.numa, ' ', found.cache);
+}
 
-    simx_domains domains(int first, int last) const {
-        hwloc_bitmap_t processors = hwloc_bitmap_alloc();
-        hwloc_bitmap_set_range(processors, first, last);
-        const simx_domains found = simx::domains_of(topology_, processors);
-        hwloc_bitmap_free(processors);
-        return found;
+// The groups at each level around `rank`, such as "2x8 4x2", if rank r is bound to core `where(r)` of a machine with
+// 4 cores to a cache, 16 to a NUMA domain and 32 to a package.
+std::string levels(int ranks, int rank, int (*where)(int)) {
+    std::vector<Location> locations(ranks);
+    for (int each = 0; each < ranks; ++each) {
+        const int core = where(each);
+        locations[each].domains =
+            simx_parse_locality(text("SK", core / 32, ":L3", core / 4, ":CR", core, ":NM", core / 16).c_str());
     }
-    // The groups at each level around `rank`, such as "2x8 4x2", if rank r is bound to processor `where(r)`.
-    std::string levels(int ranks, int rank, int (*where)(int)) const {
-        std::vector<Location> locations(ranks);
-        for (int each = 0; each < ranks; ++each) locations[each].domains = domains(where(each), where(each));
-        const auto top = place(locations, rank);
-        std::string all;
-        for (const Placement* level = top.get(); level; level = level->within.get())
-            all += text(all.empty() ? "" : " ", Groups(*level).count(), 'x', level->largest);
-        return all;
-    }
-
-  private:
-    hwloc_topology_t topology_ = nullptr;
-};
+    const auto top = place(locations, rank);
+    std::string all;
+    for (const Placement* level = top.get(); level; level = level->within.get())
+        all += text(all.empty() ? "" : " ", Groups(*level).count(), 'x', level->largest);
+    return all;
+}
 
 } // namespace
 
@@ -246,20 +235,22 @@ TEST(topology, nodes) {
     REQUIRE(!place(on_nodes({0, 0, 0}), 0));
 }
 
-TEST(topology, synthetic_machines) {
-    const Synthetic chiplets("package:2 numa:2 l3:4 core:4 pu:1"), plain("package:1 l3:1 core:16 pu:1");
-    const auto domains = [&](int first, int last) {
-        const simx_domains found = chiplets.domains(first, last);
-        return text(found.package, ' ', found.numa, ' ', found.cache);
-    };
-    REQUIRE_THAT(domains(53, 53), ==, "1 3 13");
-    REQUIRE_THAT(domains(16, 23), ==, "0 1 -1");
-    REQUIRE_THAT(domains(0, 63), ==, "-1 -1 -1");
+TEST(topology, locality_strings) {
+    REQUIRE_THAT(domains("SK1:L313:L253:L153:CR53:HT106-107:NM3"), ==, "1 3 13");
+    REQUIRE_THAT(domains("NM3:SK1:L33:CR53"), ==, "1 3 3");
+    REQUIRE_THAT(domains("SK0:L34-7:L216-31:L116-31:CR16-31:HT16-31:NM1"), ==, "0 1 -1"); // bound to a NUMA domain
+    REQUIRE_THAT(domains("SK0-1:L30,8:CR0,32:NM0,2"), ==, "-1 -1 -1");
+    REQUIRE_THAT(domains("SK1:L31:CR60:NM2-3"), ==, "1 2 1"); // with a second kind of memory
+    REQUIRE_THAT(domains("SK0:L22:CR2:NM0"), ==, "0 0 -1");
+    for (const char* useless : {"", ":", "SK:L3:NM", "SKx:L3?:NM0-", "SK40000", "other"})
+        REQUIRE_THAT(domains(useless), ==, "-1 -1 -1");
+}
 
+TEST(topology, levels_within_a_node) {
     const auto in_order = [](int rank) { return rank; };
-    REQUIRE_THAT(chiplets.levels(64, 37, in_order), ==, "2x32 2x16 4x4");
-    REQUIRE_THAT(chiplets.levels(12, 0, in_order), ==, "3x4");
-    REQUIRE_THAT(chiplets.levels(16, 3, [](int rank) { return rank % 2 * 32 + rank / 2; }), ==, "2x8 2x4");
-    REQUIRE_THAT(chiplets.levels(16, 0, [](int rank) { return 4 * rank; }), ==, "2x8 2x4"); // a cache each is no level
-    REQUIRE(plain.levels(16, 0, in_order).empty(), plain.levels(16, 0, in_order));
+    REQUIRE_THAT(levels(64, 37, in_order), ==, "2x32 2x16 4x4");
+    REQUIRE_THAT(levels(12, 0, in_order), ==, "3x4");
+    REQUIRE_THAT(levels(16, 3, [](int rank) { return rank % 2 * 32 + rank / 2; }), ==, "2x8 2x4");
+    REQUIRE_THAT(levels(16, 0, [](int rank) { return 4 * rank; }), ==, "2x8 2x4"); // a cache each is no level
+    REQUIRE(levels(4, 0, in_order).empty(), levels(4, 0, in_order));
 }
