@@ -5,7 +5,7 @@ source "${top_srcdir:?}/tests/diagnosis/common.sh"
 
 needs_open_mpi_5 sessions
 
-in_sessions 2 --mca coll_simx_report_file "$TMPDIR/json"
+on_node 2 --mca coll_simx_report_file "$TMPDIR/json" directed-tests sessions
 expect_output '^simx report on 1 process$'
 for rank in 0 1; do
     grep '"calls": [1-9]' "$TMPDIR/json.$rank" || fail "rank $rank wrote no report"

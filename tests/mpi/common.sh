@@ -40,16 +40,6 @@ on_hosts() {
     job "$top_srcdir/tests/mpi/hosts" "$@"
 }
 
-# in_sessions RANKS [mpirun options]: runs the test that opens two MPI sessions in turn.
-# With or without simx, Open MPI 5.0.7 sometimes fails to connect the ranks again. That failure alone gets another try.
-in_sessions() {
-    for _ in 1 2 3 4 5; do
-        on_node "$@" directed-tests sessions && return
-        (($(lines_with 'closed the first') == $1 && $(lines_with 'opened the second') < $1)) || break
-    done
-    fail "the job with two sessions"
-}
-
 has_test_hosts() {
     "$top_srcdir/tests/mpi/hosts" 1 true
 }

@@ -5,4 +5,4 @@ source "${top_srcdir:?}/tests/mpi/common.sh"
 
 needs_open_mpi_5 sessions
 
-in_sessions 3
+on_node 3 directed-tests sessions

@@ -126,23 +126,18 @@ TEST(threads, threads_on_different_communicators) {
 }
 
 #if OMPI_MAJOR_VERSION >= 5
-// Shows that Open MPI's own transport works, without simx.
-void reach_every_rank(const Communicator& comm) {
-    for (int step = 1; step < comm.size; ++step)
-        MPI_Sendrecv(nullptr, 0, MPI_BYTE, (comm.rank + step) % comm.size, 0, nullptr, 0, MPI_BYTE,
-                     (comm.rank + comm.size - step) % comm.size, 0, comm.handle, MPI_STATUS_IGNORE);
-}
-
-void tell(const char* event, const char* session) {
-    announce(session);
-    std::printf("%s the %s\n", event, session);
-    std::fflush(stdout);
+// PMIx drops a rank that is still closing one session from the start-up fence of the next. So all meet in between,
+// without MPI, in a folder of the job's own.
+void meet(const char* occasion, int rank, int size) {
+    const auto folder = std::filesystem::temp_directory_path() / text("%s of %s", occasion, getenv("PMIX_NAMESPACE"));
+    std::filesystem::create_directories(folder / std::to_string(rank));
+    while (std::distance(std::filesystem::directory_iterator(folder), {}) < size) usleep(1000);
 }
 
 // There is no MPI_COMM_WORLD, and the second session opens the component again.
 TEST(sessions, sessions_without_a_world) {
     for (const char* name : {"first session", "second session"}) {
-        alarm(10); // Open MPI may hang here, and the driver then tries again
+        announce(name);
         MPI_Session session;
         MPI_Session_init(MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &session);
         MPI_Group group;
@@ -151,13 +146,11 @@ TEST(sessions, sessions_without_a_world) {
         MPI_Comm_create_from_group(group, name, MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &handle);
         MPI_Group_free(&group);
         Communicator comm(handle, name);
-        reach_every_rank(comm);
-        tell("opened", name);
         warm_up(comm);
         check_every_call(comm);
         comm.free_handle();
         MPI_Session_finalize(&session);
-        tell("closed", name);
+        meet(name, comm.rank, comm.size);
     }
 }
 #endif
