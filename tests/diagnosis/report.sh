@@ -43,3 +43,10 @@ expect_lines 0 'simx report'
 expect_output '^fallbacks 3$'
 expect_output '^bytes_moved 4194[0-9]{4}$' # 40 MiB, and the short calls
 expect_lines 3 '^(messages|shared_messages|receives) [1-9][0-9]{1,3}$'
+
+# A report into a pipe that nobody reads must not kill the program.
+mkfifo "$TMPDIR/pipe"
+# shellcheck disable=SC2016
+on_node 1 --mca coll_simx_report 1 \
+    sh -c 'exec 3<>"$0" 2>"$0" 3<&-; exec env --default-signal=PIPE scenario mixed_calls' "$TMPDIR/pipe"
+expect_output '^finished$'

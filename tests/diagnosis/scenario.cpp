@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cmath>
 #include <cstdio>
+#include <cstdlib>
 #include <functional>
 #include <map>
 #include <random>
@@ -201,6 +202,11 @@ int main(int argc, char** argv) {
     const std::map<std::string, void (*)()> scenarios{
         {"mixed_calls", mixed_calls},           {"late_ranks", late_ranks}, {"counters", counters},
         {"wrong_collective", wrong_collective}, {"mismatches", mismatches}, {"sums", sums}};
+    std::atexit([] {
+        int finalized = 0;
+        MPI_Finalized(&finalized);
+        if (!finalized) std::puts("exit handler ran");
+    });
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(world, &rank);
     MPI_Comm_size(world, &ranks);

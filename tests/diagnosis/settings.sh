@@ -10,8 +10,11 @@ expect_stop "^simx: $rules:2: unknown algorithm \"quick\" for allreduce; the cho
     beside_stock on_node 3 --mca coll_simx_rules_file "$rules" scenario mixed_calls
 expect_stop '^simx: there is no parameter coll_simx_reprot; the choices are .*report' \
     on_node 1 --mca coll_simx_reprot 1 scenario mixed_calls
-expect_stop '^simx: coll_simx_timeout cannot be "1m"; give a number of seconds' \
-    on_node 1 --mca coll_simx_timeout 1m scenario mixed_calls
+expect_lines 0 'exit handler ran'
+for wrong in 1m . 0,5 99999999999999999999; do
+    expect_stop "^simx: coll_simx_timeout cannot be \"$wrong\"; give a number of seconds" \
+        on_node 1 --mca coll_simx_timeout "$wrong" scenario mixed_calls
+done
 expect_stop '^simx: coll_simx_scan_algorithm cannot be "none"; .* turn coll_simx_reproducible off' \
     on_node 1 --mca coll_simx_reproducible 1 --mca coll_simx_scan_algorithm none scenario mixed_calls
 
@@ -32,14 +35,19 @@ beside_stock on_node 2 --mca coll_simx_priority -1 --mca coll_simx_rules_file "$
     scenario mixed_calls
 expect_lines 0 '^simx'
 
-# with_odd_rank VARIABLE=VALUE: only the second of two ranks has that setting.
+# with_odd_rank VARIABLE=VALUE...: only the second of two ranks has those settings.
 with_odd_rank() {
     # shellcheck disable=SC2016
-    beside_stock on_node 2 sh -c '[ "$OMPI_COMM_WORLD_RANK" = 0 ] || export "$0"; exec scenario mixed_calls' "$1"
+    beside_stock on_node 2 sh -c '[ "$OMPI_COMM_WORLD_RANK" = 0 ] || export "$@"; exec scenario mixed_calls' sh "$@"
 }
 echo 'bcast knomial' >"$rules"
 expect_stop '^simx: ranks 0 and 1 differ in their rules' with_odd_rank "OMPI_MCA_coll_simx_rules_file=$rules"
 expect_stop '^simx: ranks 0 and 1 differ in coll_simx_allreduce_algorithm' with_odd_rank OMPI_MCA_coll_simx_allreduce_algorithm=lr
+for setting in exscan_algorithm=none bcast_radix=256 bcast_segment_size=64k priority=50 check=1 reproducible=1; do
+    expect_stop "^simx: ranks 0 and 1 differ in coll_simx_${setting%=*};" with_odd_rank "OMPI_MCA_coll_simx_$setting"
+done
+expect_stop '^simx: ranks 0 and 1 differ in the .* of several collectives' \
+    with_odd_rank OMPI_MCA_coll_simx_{bcast,reduce}_algorithm=flat
 expect_stop '^simx: ranks 0 and 1 differ in whether simx is installed' with_odd_rank OMPI_MCA_coll=^simx
 echo '# only the rules count, not the file' >"$rules"
 with_odd_rank "OMPI_MCA_coll_simx_rules_file=$rules"

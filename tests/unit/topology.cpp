@@ -3,6 +3,7 @@
 #include <map>
 #include <numeric>
 #include <set>
+#include "simx/core.h"
 #include "support/harness.h"
 #include "topology/mesh.h"
 #include "topology/ring.h"
