@@ -45,9 +45,20 @@ V apply(Product /*op*/, D lanes, V left, V right) {
     return keep_left_nan(lanes, left, hn::Mul(left, right));
 }
 
+// Only with AVX does the comparison itself raise no flag for a quiet NaN.
+template <class D, class V>
+auto is_less(D /*lanes*/, V left, V right) {
+    if constexpr (std::is_floating_point_v<hn::TFromD<D>> && HWY_TARGET != HWY_AVX2 && HWY_TARGET != HWY_AVX3) {
+        const auto numbers = hn::And(hn::Eq(left, left), hn::Eq(right, right));
+        return hn::Lt(hn::IfThenElseZero(numbers, left), hn::IfThenElseZero(numbers, right));
+    } else {
+        return hn::Lt(left, right);
+    }
+}
+
 template <bool Greatest, class D, class V>
-V apply(Extreme<Greatest> /*op*/, D /*lanes*/, V left, V right) {
-    return hn::IfThenElse(Greatest ? hn::Lt(left, right) : hn::Lt(right, left), right, left);
+V apply(Extreme<Greatest> /*op*/, D lanes, V left, V right) {
+    return hn::IfThenElse(Greatest ? is_less(lanes, left, right) : is_less(lanes, right, left), right, left);
 }
 
 template <class D, class V>

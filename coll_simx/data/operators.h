@@ -2,6 +2,7 @@
 #pragma once
 
 #include <type_traits>
+#include <utility>
 
 namespace simx::operators {
 
@@ -26,6 +27,23 @@ struct [[gnu::packed]] Located {
 template <class T>
 constexpr bool is_nan(T value) {
     return value != value; // NOLINT(misc-redundant-expression): std::isnan does not take every T
+}
+
+// Unlike `<`, it raises no flag for a quiet NaN.
+template <class T>
+constexpr bool is_less(T left, T right) {
+    if constexpr (std::is_integral_v<T>)
+        return left < right;
+    else
+        return __builtin_isless(left, right);
+}
+
+// C's product, which recovers infinities from NaNs. One copy serves all instruction sets, so that its NaNs are alike.
+template <class T>
+[[gnu::noinline, gnu::cold]] Complex<T> product_in_c(Complex<T> left, Complex<T> right) {
+    using Native = decltype(T() * std::declval<__complex__ float>());
+    const Native product = Native{left.real, left.imaginary} * Native{right.real, right.imaginary};
+    return {__real__ product, __imag__ product};
 }
 
 // Integers wrap around. With two NaNs the hardware keeps the one that the compiler happened to put first, so the left
@@ -54,8 +72,9 @@ struct Product {
     }
     template <class T>
     static Complex<T> apply(Complex<T> left, Complex<T> right) {
-        return {Sum::apply(apply(left.real, right.real), -apply(left.imaginary, right.imaginary)),
-                Sum::apply(apply(left.real, right.imaginary), apply(left.imaginary, right.real))};
+        const T real = Sum::apply(apply(left.real, right.real), -apply(left.imaginary, right.imaginary));
+        const T imaginary = Sum::apply(apply(left.real, right.imaginary), apply(left.imaginary, right.real));
+        return is_nan(real) && is_nan(imaginary) ? product_in_c(left, right) : Complex<T>{real, imaginary};
     }
 };
 
@@ -63,7 +82,7 @@ template <bool Greatest>
 struct Extreme {
     template <class T>
     static bool beats(T challenger, T holder) {
-        return Greatest ? challenger > holder : challenger < holder;
+        return Greatest ? is_less(holder, challenger) : is_less(challenger, holder);
     }
     template <class T>
     static T apply(T left, T right) {
@@ -71,8 +90,8 @@ struct Extreme {
     }
     template <class Value, class Index>
     static Located<Value, Index> apply(Located<Value, Index> left, Located<Value, Index> right) {
-        const bool wins =
-            beats<Value>(right.value, left.value) | ((right.value == left.value) & (right.index < left.index));
+        const bool wins = beats<Value>(right.value, left.value) |
+                          ((right.value == left.value) & is_less<Index>(right.index, left.index));
         return {wins ? right.value : left.value, wins ? right.index : left.index};
     }
 };

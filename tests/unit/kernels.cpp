@@ -3,10 +3,12 @@
 
 #include <array>
 #include <bit>
+#include <cfenv>
 #include <cmath>
 #include <cstring>
 #include <limits>
 #include <optional>
+#include <span>
 
 #include "data/operators.h"
 #include "simx/core.h"
@@ -148,6 +150,66 @@ void compare_positions(simx_element element) {
     }
 }
 
+template <class T>
+std::array<T, 7> special_numbers() {
+    return {T(0.0), T(-0.0), T(1.0), T(-2.5), T(HUGE_VAL), T(-HUGE_VAL), T(std::nan(""))};
+}
+
+template <class T>
+bool alike(T a, T b) {
+    using simx::operators::is_nan;
+    return is_nan(a) ? is_nan(b) : a == b && std::signbit(double(a)) == std::signbit(double(b));
+}
+
+int flags_raised_by(const auto& work) {
+    std::feclearexcept(FE_ALL_EXCEPT);
+    work();
+    return std::fetestexcept(FE_ALL_EXCEPT);
+}
+
+template <class T>
+void compare_products_with_c(simx_element element) {
+    using Native = decltype(T() * std::declval<__complex__ float>());
+    std::vector<Native> numbers;
+    for (const T real : special_numbers<T>())
+        for (const T imaginary : special_numbers<T>()) numbers.push_back(Native{real, imaginary});
+    for (const Native& left : numbers) {
+        for (const Native& right : numbers) {
+            Native expected{}, actual{};
+            const int allowed = flags_raised_by([&] { expected = left * right; });
+            const int raised = flags_raised_by(
+                [&] { reduce(under_test->reduce[SIMX_PROD][element], &actual, &left, &right, sizeof actual); });
+            REQUIRE(alike<T>(__real__ actual, __real__ expected) && alike<T>(__imag__ actual, __imag__ expected) &&
+                        (raised & ~allowed) == 0,
+                    "element ", element, ", numbers ", &left - numbers.data(), " and ", &right - numbers.data());
+        }
+    }
+}
+
+// No operation on a quiet NaN and a number is inexact or invalid. Signalling NaNs lie just past the end.
+template <class T>
+void require_no_flags(simx_element element, T number, T quiet_nan) {
+    constexpr size_t longest = 40;
+    const auto signalling = std::bit_cast<std::array<std::byte, 8>>(0x7ff000007f800001);
+    for (size_t count = 1; count <= longest; ++count) {
+        std::vector<std::byte> operands[2];
+        for (int side = 0; side < 2; ++side) {
+            for (size_t i = 0; i < count; ++i) {
+                const auto bytes = std::as_bytes(std::span(i >> side & 1 ? &number : &quiet_nan, 1));
+                operands[side].insert(operands[side].end(), bytes.begin(), bytes.end());
+            }
+            for (int i = 0; i < 8; ++i)
+                operands[side].insert(operands[side].end(), signalling.begin(), signalling.end());
+        }
+        std::vector<std::byte> out(count * sizeof(T));
+        for (int op = 0; op < SIMX_OPERATOR_COUNT; ++op)
+            if (const simx::Kernel kernel = under_test->reduce[op][element])
+                REQUIRE(flags_raised_by(
+                            [&] { kernel(out.data(), operands[0].data(), operands[1].data(), out.size()); }) == 0,
+                        "operator ", op, " on ", count, " of element ", element);
+    }
+}
+
 void on_every_instruction_set(void (*test)()) {
     for (const simx::Kernels* kernels : simx::supported_kernels()) {
         under_test = kernels;
@@ -190,6 +252,30 @@ TEST(kernels, odd_numbers_at_any_position) {
     on_every_instruction_set([] {
         compare_positions<float>(SIMX_FLOAT);
         compare_positions<double>(SIMX_DOUBLE);
+    });
+}
+
+TEST(kernels, complex_products_are_those_of_c) {
+    on_every_instruction_set([] {
+        compare_products_with_c<float>(SIMX_FLOAT_COMPLEX);
+        compare_products_with_c<double>(SIMX_DOUBLE_COMPLEX);
+        compare_products_with_c<long double>(SIMX_LONG_DOUBLE_COMPLEX);
+        compare_products_with_c<Quad>(SIMX_QUAD_COMPLEX);
+    });
+}
+
+TEST(kernels, quiet_nans_raise_no_flags) {
+    on_every_instruction_set([] {
+        require_no_flags<float>(SIMX_FLOAT, 2, NAN);
+        require_no_flags<double>(SIMX_DOUBLE, 2, NAN);
+        require_no_flags<long double>(SIMX_LONG_DOUBLE, 2, NAN);
+        require_no_flags<Quad>(SIMX_QUAD, 2, NAN);
+        require_no_flags<Complex<double>>(SIMX_DOUBLE_COMPLEX, {2, 2}, {NAN, NAN});
+        require_no_flags<Located<float, int>>(SIMX_FLOAT_INT, {2, 1}, {NAN, 0});
+        require_no_flags<Located<double, int>>(SIMX_DOUBLE_INT, {2, 1}, {NAN, 0});
+        require_no_flags<Located<long double, int>>(SIMX_LONG_DOUBLE_INT, {2, 1}, {NAN, 0});
+        require_no_flags<Located<float, float>>(SIMX_FLOAT_FLOAT, {2, 1}, {NAN, NAN});
+        require_no_flags<Located<double, double>>(SIMX_DOUBLE_DOUBLE, {2, 1}, {NAN, NAN});
     });
 }
 
