@@ -5,16 +5,18 @@
 namespace simx {
 namespace {
 
-// The original's rule: the first line that the point (bytes, ranks) lies below decides.
+// The original's rule: the first line that the point (bytes, ranks) lies below decides. It is scaled to integers,
+// since floating-point arithmetic would raise the program's flags.
 size_t original_segment_size(int ranks, size_t bytes) {
+    constexpr __int128 scale = 10'000'000'000;
     struct Line {
-        double slope, intercept;
+        __int128 slope, intercept;
         size_t segment;
     };
     static constexpr Line lines[] = {
-        {1.6134e-6, 2.1102, 128 * KiB}, {2.3679e-6, 1.1787, 64 * KiB}, {3.2118e-6, 8.7936, 16 * KiB}};
+        {16'134, 21'102'000'000, 128 * KiB}, {23'679, 11'787'000'000, 64 * KiB}, {32'118, 87'936'000'000, 16 * KiB}};
     for (const Line& line : lines)
-        if (ranks < line.slope * double(bytes) + line.intercept) return line.segment;
+        if (ranks * scale < line.slope * bytes + line.intercept) return line.segment;
     return 128 * KiB;
 }
 
