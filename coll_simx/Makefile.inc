@@ -173,11 +173,14 @@ mca_coll_simx_la_SOURCES = \
 	coll_simx/mca/exchange.c \
 	coll_simx/mca/exchange.h \
 	coll_simx/mca/locality.c \
+	coll_simx/mca/description.h \
+	coll_simx/mca/index.c \
 	coll_simx/mca/module.c \
 	coll_simx/mca/module.h \
 	coll_simx/mca/operation.c \
 	coll_simx/mca/packing.c \
 	coll_simx/mca/parameters.c \
+	coll_simx/mca/pml_type.c \
 	coll_simx/mca/report.c \
 	coll_simx/mca/request.c \
 	coll_simx/mca/request.h \

@@ -1,5 +1,9 @@
 #include "data/data.h"
 
+#include <cstdlib>
+#include <memory>
+#include <span>
+
 #include "simx/core.h"
 
 namespace simx {
@@ -26,14 +30,31 @@ void copy_long_runs(std::byte* to, ptrdiff_t to_stride, const std::byte* from, p
     for (ptrdiff_t i = 0; i < ptrdiff_t(count); ++i) std::memcpy(to + i * to_stride, from + i * from_stride, length);
 }
 
+bool have_one_layout(const Data& one, const Data& other) {
+    const simx_type &type = *one.gaps(), &other_type = *other.gaps();
+    return type.handle == other_type.handle && !type.on_device && !other_type.on_device &&
+           one.offset() % type.size == other.offset() % type.size;
+}
+
+void copy_through(std::span<std::byte> staging, const Data& to, const Data& from) {
+    for (const Range range : Segments(to.size(), staging.size())) {
+        from[range].pack(staging.data());
+        to[range].unpack(staging.data());
+    }
+}
+
 } // namespace
 
 void copy_between_gaps(Data to, Data from) {
-    alignas(64) std::byte staging[16 * KiB];
-    for (const Range range : Segments(to.size(), sizeof staging)) {
-        from[range].pack(staging);
-        to[range].unpack(staging);
-    }
+    if (have_one_layout(to, from))
+        return simx_host_copy(to.gaps(), to.element_base(), from.element_base(), to.offset() % to.gaps()->size,
+                              to.size());
+    // The stack may be small, so long copies prefer the heap. They must not fail without it.
+    constexpr size_t long_piece = 16 * KiB;
+    std::byte on_stack[KiB];
+    const std::unique_ptr<std::byte, decltype(&std::free)> on_heap(
+        to.size() > 2 * sizeof on_stack ? static_cast<std::byte*>(std::malloc(long_piece)) : nullptr, std::free);
+    copy_through(on_heap ? std::span(on_heap.get(), long_piece) : on_stack, to, from);
 }
 
 } // namespace simx

@@ -48,6 +48,8 @@ class Data {
     std::byte* address() const { return reinterpret_cast<std::byte*>(address_); }
     simx_type* gaps() const { return gaps_; }
     size_t offset() const { return offset_; }
+    // With gaps, the base of the element that holds the first byte.
+    void* element_base() const { return reinterpret_cast<void*>(address_ + offset_ / gaps_->size * gaps_->extent); }
 
     // The part of a range that lies inside this one.
     Data operator[](Range range) const {

@@ -4,6 +4,15 @@
 
 #include "mca/component.h"
 
+/* index.c. A description that is no longer than the distance between two marks needs no index. */
+enum { SIMX_ENTRIES_PER_MARK = 32 };
+/* Returns null without memory, which only makes seeking slow. */
+const simx_index* simx_index_of(ompi_datatype_t* type);
+void simx_close_indexes(void);
+
+/* pml_type.c: the type's own handle, a copy that the caller releases, or null without memory. */
+ompi_datatype_t* type_for_pml(const simx_type* type);
+
 /* `address` is where the elements are, if there are any. */
 static inline void simx_describe_type(simx_type* type, ompi_datatype_t* handle, const void* address) {
     const opal_datatype_t* const opal = &handle->super;
@@ -16,7 +25,8 @@ static inline void simx_describe_type(simx_type* type, ompi_datatype_t* handle, 
     type->layout = !(opal->flags & OPAL_DATATYPE_FLAG_CONTIGUOUS) || type->on_device ? SIMX_GAPPED
                    : type->extent == (ptrdiff_t)type->size                           ? SIMX_DENSE
                                                                                      : SIMX_PADDED;
-    type->bookmark.list = NULL;
+    type->index =
+        type->layout == SIMX_GAPPED && opal->opt_desc.used > SIMX_ENTRIES_PER_MARK ? simx_index_of(handle) : NULL;
 }
 
 __attribute__((pure)) simx_op simx_describe_op(ompi_op_t* handle, const ompi_datatype_t* type);

@@ -1,67 +1,70 @@
 /* Packs any range of bytes straight from a datatype's description. Open MPI's convertor cannot stop inside a basic
- * element, and setting one up costs more than a short collective does.
- *
- * A description is a list of entries: strided runs of bytes, and loops over the entries up to their end mark. */
-#include "mca/datatype.h"
-#include "opal/datatype/opal_datatype_internal.h"
+ * element, and setting one up costs more than a short collective does. */
+#include "mca/description.h"
 
-typedef const dt_elem_desc_t* entry;
+/* The elements are the outermost loop. Each loop within at least doubles their size. */
+enum { DEEPEST_NESTING = 64 };
+
+typedef struct loop {
+    entry first, end;
+    size_t size, times;
+    ptrdiff_t stride;
+} loop;
 
 typedef struct cursor {
-    simx_type* type;
-    char* packed;
+    const simx_type* type;
+    uintptr_t other;   /* the next packed byte, or the distance to a twin: elements of the same layout */
     size_t skip, left; /* bytes still to pass over, and to copy */
-    bool unpacks;
+    bool unpacks, to_twin;
 } cursor;
-
-static bool is_loop(entry at) {
-    return at->elem.common.type == OPAL_DATATYPE_LOOP;
-}
-
-static size_t run_length(entry at) {
-    return at->elem.blocklen * opal_datatype_basicDatatypes[at->elem.common.type]->size;
-}
-
-static size_t bytes_of(entry at) {
-    return is_loop(at) ? at->loop.loops * at[at->loop.items].end_loop.size : at->elem.count * run_length(at);
-}
-
-static entry after(entry at) {
-    return at + 1 + (is_loop(at) ? at->loop.items : 0);
-}
-
-static entry before(entry at) {
-    return at - 1 - (at[-1].elem.common.type == OPAL_DATATYPE_END_LOOP ? at[-1].end_loop.items : 0);
-}
-
-static void copy(const cursor* c, char* packed, size_t packed_stride, uintptr_t memory, ptrdiff_t stride, size_t length,
-                 size_t count) {
-    char *const to = c->unpacks ? (char*)memory : packed, *const from = c->unpacks ? packed : (char*)memory;
-    const ptrdiff_t to_stride = c->unpacks ? stride : (ptrdiff_t)packed_stride;
-    const ptrdiff_t from_stride = c->unpacks ? (ptrdiff_t)packed_stride : stride;
-    if (!c->type->on_device) {
-        simx_copy_runs(to, to_stride, from, from_stride, length, count);
-        return;
-    }
-    for (ptrdiff_t i = 0; i < (ptrdiff_t)count; ++i)
-        compat_copy_with_device(to + i * to_stride, from + i * from_stride, length);
-}
-
-static void copy_and_advance(cursor* c, uintptr_t memory, ptrdiff_t stride, size_t length, size_t count) {
-    copy(c, c->packed, length, memory, stride, length, count);
-    c->packed += length * count;
-    c->left -= length * count;
-}
 
 static size_t least(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
-static void walk_runs(cursor* c, uintptr_t memory, ptrdiff_t stride, size_t length, size_t count) {
-    if (c->skip == 0 && count <= c->left && length * count <= c->left) {
-        copy_and_advance(c, memory, stride, length, count);
-        return;
+/* Runs that lie a stride apart. */
+typedef struct runs {
+    uintptr_t first;
+    ptrdiff_t stride;
+} runs;
+
+/* Most runs of an index list are too short to be worth a call. */
+static inline void copy_run(char* to, const char* from, size_t length) {
+    if (length > 16 || length < 4) {
+        memcpy(to, from, length);
+    } else if (length >= 8) {
+        memcpy(to, from, 8);
+        memcpy(to + length - 8, from + length - 8, 8);
+    } else {
+        memcpy(to, from, 4);
+        memcpy(to + length - 4, from + length - 4, 4);
     }
+}
+
+__attribute__((always_inline)) static inline void copy(const cursor* c, runs packed, runs memory, size_t length,
+                                                       size_t count) {
+    const runs other = c->to_twin ? (runs){memory.first + c->other, memory.stride} : packed;
+    const runs to = c->unpacks ? memory : other, from = c->unpacks ? other : memory;
+    if (c->type->on_device)
+        for (size_t i = 0; i < count; ++i)
+            compat_copy_with_device((void*)(to.first + i * to.stride), (void*)(from.first + i * from.stride), length);
+    else if (count == 1)
+        copy_run((char*)to.first, (char*)from.first, length);
+    else
+        simx_copy_runs((void*)to.first, to.stride, (void*)from.first, from.stride, length, count);
+}
+
+static inline void advance(cursor* c, size_t bytes) {
+    if (!c->to_twin) c->other += bytes;
+    c->left -= bytes;
+}
+
+static inline void copy_and_advance(cursor* c, uintptr_t memory, ptrdiff_t stride, size_t length, size_t count) {
+    copy(c, (runs){c->other, (ptrdiff_t)length}, (runs){memory, stride}, length, count);
+    advance(c, length * count);
+}
+
+static void walk_some_runs(cursor* c, uintptr_t memory, ptrdiff_t stride, size_t length, size_t count) {
     if (stride == (ptrdiff_t)length) {
         length *= count;
         count = 1;
@@ -75,82 +78,109 @@ static void walk_runs(cursor* c, uintptr_t memory, ptrdiff_t stride, size_t leng
     if (run + whole < count && c->left > 0) copy_and_advance(c, memory + (run + whole) * stride, 0, c->left, 1);
 }
 
-static void walk_repeatedly(cursor* c, entry first, entry end, size_t size, size_t times, ptrdiff_t stride,
-                            uintptr_t base);
-
-/* A long list is entered where the last walk entered it, so that a message in segments stays linear. */
-static entry seek(cursor* c, entry first, entry end) {
-    const bool is_long = end - first > 16;
-    entry at = first;
-    size_t offset = 0;
-    if (is_long && c->type->bookmark.list == first && c->skip > 0) {
-        at = c->type->bookmark.entry;
-        for (offset = c->type->bookmark.offset; offset > c->skip; offset -= bytes_of(at)) at = before(at);
-    }
-    for (; c->skip > 0 && offset + bytes_of(at) <= c->skip; at = after(at)) offset += bytes_of(at);
-    if (is_long && c->skip > 0) c->type->bookmark = (simx_bookmark){first, at, offset};
-    c->skip -= offset;
-    return at;
+static inline void walk_runs(cursor* c, uintptr_t memory, ptrdiff_t stride, size_t length, size_t count) {
+    if (c->skip == 0 && length * count <= c->left)
+        copy_and_advance(c, memory, stride, length, count);
+    else
+        walk_some_runs(c, memory, stride, length, count);
 }
 
-static void walk(cursor* c, entry first, entry end, uintptr_t base) {
-    for (entry at = seek(c, first, end); at != end && c->left > 0; at = after(at)) {
-        if (is_loop(at))
-            walk_repeatedly(c, at + 1, at + at->loop.items, at[at->loop.items].end_loop.size, at->loop.loops,
-                            at->loop.extent, base);
-        else
+/* Repetitions go faster a run of each at a time if they are small, or share cache lines as a matrix's columns do. */
+static bool goes_by_field(const loop* l) {
+    enum { FEW_RUNS = 32, HALF_A_LINE = 32 };
+    const size_t most_runs = labs(l->stride) <= HALF_A_LINE ? SIZE_MAX : FEW_RUNS;
+    if ((size_t)(l->end - l->first) > most_runs) return false;
+    size_t count = 0;
+    for (entry at = l->first; at != l->end; ++at) {
+        if (is_loop(at)) return false;
+        count += at->elem.count;
+        if (count > most_runs) return false;
+    }
+    return true;
+}
+
+static void copy_by_field(cursor* c, const loop* l, size_t times, uintptr_t base) {
+    runs field = {c->other, (ptrdiff_t)l->size};
+    for (entry at = l->first; at != l->end; ++at) {
+        const size_t length = run_length(at);
+        for (size_t run = 0; run < at->elem.count; ++run, field.first += length)
+            copy(c, field, (runs){base + at->elem.disp + run * at->elem.extent, l->stride}, length, times);
+    }
+    advance(c, l->size * times);
+}
+
+/* Passes over or copies as many of `times` repetitions as need no walk of their own, and returns their number. */
+static size_t shortcut(cursor* c, const loop* l, size_t times, uintptr_t base) {
+    enum { SHORTEST_BATCH = 3, CACHE_WAYS = 8, BATCH_BYTES = 8 << 10 };
+    if (l->end == l->first + 1 && l->first->elem.count == 1) {
+        walk_runs(c, base + l->first->elem.disp, l->stride, l->size, times);
+        return times;
+    }
+    size_t done = 0;
+    if (c->skip > 0) {
+        done = c->skip / l->size;
+        c->skip %= l->size;
+    }
+    if (c->skip > 0 || times - done < SHORTEST_BATCH || c->left / SHORTEST_BATCH < l->size || !goes_by_field(l))
+        return done;
+    /* A batch stays in the first cache, even if the packed repetitions all fall into one of its sets. */
+    const size_t longest = l->size < BATCH_BYTES / CACHE_WAYS ? least(BATCH_BYTES / l->size, 256) : CACHE_WAYS;
+    for (size_t batch = 0; (batch = least(least(times - done, c->left / l->size), longest)) > 0; done += batch)
+        copy_by_field(c, l, batch, base + done * l->stride);
+    return done;
+}
+
+static loop loop_at(entry head) {
+    const entry end = head + head->loop.items;
+    return (loop){head + 1, end, end->end_loop.size, head->loop.loops, head->loop.extent};
+}
+
+/* It does not recurse, as the stack may be small. `base` is that of the current repetition of all open loops. */
+static void walk(cursor* c, uintptr_t base) {
+    if (c->left == 0) return;
+    const dt_type_desc_t* const description = &((const ompi_datatype_t*)c->type->handle)->super.opt_desc;
+    const loop elements = {description->desc, description->desc + description->used, c->type->size,
+                           (c->skip + c->left - 1) / c->type->size + 1, c->type->extent};
+    size_t done[DEEPEST_NESTING], depth = 0;
+    done[0] = 0;
+    for (loop l = elements;;) {
+        const size_t passed = shortcut(c, &l, l.times - done[depth], base);
+        if (c->left == 0) return;
+        done[depth] += passed;
+        base += passed * l.stride;
+
+        entry at = l.first;
+        if (done[depth] == l.times) {
+            base -= l.times * l.stride;
+            --depth;
+            at = l.end + 1;
+        } else if (c->skip > 0) {
+            at = simx_seek(c->type->index, at, &c->skip);
+        }
+        for (; !is_loop(at) && !is_end(at); ++at) {
             walk_runs(c, base + at->elem.disp, at->elem.extent, run_length(at), at->elem.count);
+            if (c->left == 0) return;
+        }
+
+        if (is_loop(at)) {
+            l = loop_at(at);
+            done[++depth] = 0;
+        } else {
+            l = depth == 0 ? elements : loop_at(at - at->end_loop.items);
+            ++done[depth];
+            base += l.stride;
+        }
     }
 }
 
-static bool has_few_runs(entry first, entry end) {
-    size_t runs = 0;
-    for (entry at = first; at != end && runs <= 16; ++at) runs += is_loop(at) ? 17 : at->elem.count;
-    return runs <= 16;
+void simx_host_pack(const simx_type* type, const void* base, size_t offset, size_t size, void* packed) {
+    walk(&(cursor){type, (uintptr_t)packed, offset, size, .unpacks = false}, (uintptr_t)base);
 }
 
-/* Many small elements go faster a field at a time. */
-static void copy_by_field(cursor* c, entry first, entry end, size_t size, size_t times, ptrdiff_t stride,
-                          uintptr_t base) {
-    char* field = c->packed;
-    for (entry at = first; at != end; ++at)
-        for (size_t run = 0; run < at->elem.count; ++run, field += run_length(at))
-            copy(c, field, size, base + at->elem.disp + run * at->elem.extent, stride, run_length(at), times);
-    c->packed += size * times;
-    c->left -= size * times;
+void simx_host_unpack(const simx_type* type, void* base, size_t offset, size_t size, const void* packed) {
+    walk(&(cursor){type, (uintptr_t)packed, offset, size, .unpacks = true}, (uintptr_t)base);
 }
 
-static void walk_repeatedly(cursor* c, entry first, entry end, size_t size, size_t times, ptrdiff_t stride,
-                            uintptr_t base) {
-    if (size == 0) return;
-    if (end == first + 1 && first->elem.count == 1) {
-        walk_runs(c, base + first->elem.disp, stride, size, times);
-        return;
-    }
-    const bool by_field = c->left / 4 >= size && has_few_runs(first, end);
-    size_t done = c->skip / size;
-    c->skip %= size;
-    while (done < times && c->left > 0) {
-        const size_t batch = by_field && c->skip == 0 ? least(least(times - done, c->left / size), 256) : 0;
-        if (batch > 0)
-            copy_by_field(c, first, end, size, batch, stride, base + done * stride);
-        else
-            walk(c, first, end, base + done * stride);
-        done += batch > 0 ? batch : 1;
-    }
-}
-
-static void transfer(cursor c, const void* base) {
-    if (c.left == 0) return;
-    const dt_type_desc_t* const description = &((const ompi_datatype_t*)c.type->handle)->super.opt_desc;
-    walk_repeatedly(&c, description->desc, description->desc + description->used, c.type->size,
-                    (c.skip + c.left - 1) / c.type->size + 1, c.type->extent, (uintptr_t)base);
-}
-
-void simx_host_pack(simx_type* type, const void* base, size_t offset, size_t size, void* packed) {
-    transfer((cursor){type, packed, offset, size, false}, base);
-}
-
-void simx_host_unpack(simx_type* type, void* base, size_t offset, size_t size, const void* packed) {
-    transfer((cursor){type, (char*)packed, offset, size, true}, base);
+void simx_host_copy(const simx_type* type, void* to, const void* from, size_t offset, size_t size) {
+    walk(&(cursor){type, (uintptr_t)to - (uintptr_t)from, offset, size, .to_twin = true}, (uintptr_t)from);
 }

@@ -1,10 +1,10 @@
 /* The host's messages, through Open MPI's PML, and what Open MPI knows about peers. */
 #include <stdio.h>
 
+#include "mca/datatype.h"
 #include "mca/module.h"
 #include "ompi/errhandler/errcode-internal.h"
 #include "ompi/mca/pml/base/base.h"
-#include "opal/datatype/opal_datatype_internal.h"
 
 /* Negative tags are for collectives. simx counts down from below those that Open MPI's own code uses. */
 enum { FIRST_TAG = -32768 };
@@ -19,31 +19,6 @@ static ompi_communicator_t* route(const simx_network* network, int* peer) {
     if (*peer < network->local_size) return network->local;
     *peer -= network->local_size;
     return network->comm;
-}
-
-static size_t basic_size(const ddt_elem_desc_t* runs) {
-    return opal_datatype_basicDatatypes[runs->common.type]->size;
-}
-
-static bool has_odd_stride(const ddt_elem_desc_t* runs) {
-    enum { LONGEST_SHORT_RUN = 8 };
-    return runs->common.type != OPAL_DATATYPE_LOOP && runs->common.type != OPAL_DATATYPE_END_LOOP && runs->count > 1 &&
-           runs->blocklen <= LONGEST_SHORT_RUN && runs->extent % (ptrdiff_t)basic_size(runs) != 0;
-}
-
-/* Where the convertor would misplace data, the PML gets a copy of the datatype that describes those runs as bytes.
- * Returns null without memory. */
-static ompi_datatype_t* type_for_pml(const simx_type* type) {
-    if (!type) return MPI_BYTE;
-    ompi_datatype_t *const given = type->handle, *safe = given;
-    for (size_t i = 0; COMPAT_CONVERTOR_ROUNDS_STRIDES && i < given->super.opt_desc.used; ++i) {
-        if (!has_odd_stride(&given->super.opt_desc.desc[i].elem)) continue;
-        if (safe == given && ompi_datatype_duplicate(given, &safe) != OMPI_SUCCESS) return NULL;
-        ddt_elem_desc_t* const runs = &safe->super.opt_desc.desc[i].elem;
-        runs->blocklen *= basic_size(runs);
-        runs->common.type = OPAL_DATATYPE_UINT1;
-    }
-    return safe;
 }
 
 /* ob1 copies a long contiguous message within a node in one piece, even past the end of a receive that is too short. */

@@ -33,11 +33,7 @@ typedef enum simx_layout {
     SIMX_GAPPED  /* only the host can reach the bytes: they have gaps, or lie in a device */
 } simx_layout;
 
-/* For the host to remember where in a type's description it last packed. */
-typedef struct simx_bookmark {
-    const void *list, *entry;
-    size_t offset;
-} simx_bookmark;
+typedef struct simx_index simx_index; /* the host's aid for finding an offset in a type */
 
 typedef struct simx_type {
     void* handle;
@@ -45,12 +41,14 @@ typedef struct simx_type {
     ptrdiff_t extent, true_lb, true_extent;
     simx_layout layout;
     bool on_device;
-    simx_bookmark bookmark;
+    const simx_index* index;
 } simx_type;
 
 /* Copies bytes [offset, offset + size) of the packed form of the elements at `base`. Any offset is allowed. */
-void simx_host_pack(simx_type* type, const void* base, size_t offset, size_t size, void* packed);
-void simx_host_unpack(simx_type* type, void* base, size_t offset, size_t size, const void* packed);
+void simx_host_pack(const simx_type* type, const void* base, size_t offset, size_t size, void* packed);
+void simx_host_unpack(const simx_type* type, void* base, size_t offset, size_t size, const void* packed);
+/* The same bytes from some elements to others, both in host memory. */
+void simx_host_copy(const simx_type* type, void* to, const void* from, size_t offset, size_t size);
 
 /* Leaves `left op right` in `right`. Both hold `count` elements in the type's own layout. */
 void simx_host_apply(void* operation, const simx_type* type, const void* left, void* right, size_t count);

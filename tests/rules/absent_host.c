@@ -9,6 +9,7 @@
 NEVER_CALLED(abandon)
 NEVER_CALLED(apply)
 NEVER_CALLED(communicator_name)
+NEVER_CALLED(copy)
 NEVER_CALLED(domains)
 NEVER_CALLED(finished)
 NEVER_CALLED(may_share)

@@ -75,8 +75,9 @@ void simx_host_communicator_name(simx_network*, char* name, size_t size) { std::
 
 void simx_host_abandon(simx_message*) { unreachable(__func__); }
 void simx_host_finished(void*, int) { unreachable(__func__); }
-void simx_host_pack(simx_type*, const void*, size_t, size_t, void*) { unreachable(__func__); }
-void simx_host_unpack(simx_type*, void*, size_t, size_t, const void*) { unreachable(__func__); }
+void simx_host_pack(const simx_type*, const void*, size_t, size_t, void*) { unreachable(__func__); }
+void simx_host_unpack(const simx_type*, void*, size_t, size_t, const void*) { unreachable(__func__); }
+void simx_host_copy(const simx_type*, void*, const void*, size_t, size_t) { unreachable(__func__); }
 void simx_host_apply(void*, const simx_type*, const void*, void*, size_t) { unreachable(__func__); }
 void* simx_host_pool_create(simx_host*, size_t, simx_pool_id*) { unreachable(__func__); }
 void* simx_host_pool_attach(simx_host*, const simx_pool_id*) { unreachable(__func__); }

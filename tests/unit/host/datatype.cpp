@@ -67,15 +67,22 @@ void* Datatype::address_of(void* base) const {
 
 using namespace unit;
 
-void simx_host_pack(simx_type* type, const void* base, size_t offset, size_t size, void* packed) {
+void simx_host_pack(const simx_type* type, const void* base, size_t offset, size_t size, void* packed) {
     for_each_run(*type, base, offset, size, [&](const char* run, size_t at, size_t length) {
         if (length > 0) std::memcpy(static_cast<char*>(packed) + at, run, length);
     });
 }
 
-void simx_host_unpack(simx_type* type, void* base, size_t offset, size_t size, const void* packed) {
+void simx_host_unpack(const simx_type* type, void* base, size_t offset, size_t size, const void* packed) {
     for_each_run(*type, base, offset, size, [&](char* run, size_t at, size_t length) {
         if (length > 0) std::memcpy(run, static_cast<const char*>(packed) + at, length);
+    });
+}
+
+void simx_host_copy(const simx_type* type, void* to, const void* from, size_t offset, size_t size) {
+    for_each_run(*type, from, offset, size, [&](const char* run, size_t /*at*/, size_t length) {
+        if (length > 0)
+            std::memcpy(reinterpret_cast<void*>(uintptr_t(run) - uintptr_t(from) + uintptr_t(to)), run, length);
     });
 }
 
