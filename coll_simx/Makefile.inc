@@ -34,6 +34,8 @@ algorithm_sources = \
 	coll_simx/algorithms/bcast/postal.cpp \
 	coll_simx/algorithms/bcast/scatter_allgather.cpp \
 	coll_simx/algorithms/bcast/two_trees.cpp \
+	coll_simx/algorithms/elements/huge.cpp \
+	coll_simx/algorithms/elements/wide.cpp \
 	coll_simx/algorithms/gather/flat.cpp \
 	coll_simx/algorithms/gather/knomial.cpp \
 	coll_simx/algorithms/gather/leader.cpp \
@@ -75,6 +77,7 @@ framework_sources = \
 	coll_simx/data/blocks.h \
 	coll_simx/data/data.cpp \
 	coll_simx/data/data.h \
+	coll_simx/data/elements.h \
 	coll_simx/data/kernels.cpp \
 	coll_simx/data/kernels.h \
 	coll_simx/data/operators.h \

@@ -53,5 +53,9 @@ Algorithm reduce_scatter_flat, reduce_scatter_multiplying, reduce_scatter_circul
 Algorithm scan_flat, scan_doubling, scan_chain;
 Algorithm neighbor_direct;
 Algorithm between_groups;
+Algorithm reduce_huge_elements;
+
+// Runs a reduction's algorithm with one workspace for all of its steps.
+Task with_workspace(const Team& team, Call call, Algorithm* algorithm);
 
 } // namespace simx

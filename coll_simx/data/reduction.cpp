@@ -1,99 +1,69 @@
 #include "data/reduction.h"
 
-#include <cstdlib>
-#include <optional>
-
 namespace simx {
-namespace {
 
-// Room for elements in their datatype's own layout, as a user's function expects them.
-class Elements {
-  public:
-    Elements(const simx_type& type, size_t count, std::pmr::memory_resource& memory) : type_(type), memory_(memory) {
-        type_.on_device = false;
-        const ptrdiff_t reach = ptrdiff_t(count - 1) * type.extent;
-        // The function may copy whole structures, padding included.
-        const ptrdiff_t padding = std::clamp<ptrdiff_t>(std::abs(type.extent) - type.true_extent, 0, 64 * KiB);
-        const ptrdiff_t lowest = type.true_lb + std::min<ptrdiff_t>(reach, 0) - padding;
-        size_ = type.true_extent + std::abs(reach) + 2 * padding + alignment;
-        storage_ = memory.allocate(size_);
-        base_ = (reinterpret_cast<uintptr_t>(storage_) - lowest + alignment - 1) & -alignment;
+void* Workspace::room(Side side, size_t size) {
+    std::span<std::byte>& room = rooms_[side];
+    if (room.size() < size) {
+        release(room);
+        room = {static_cast<std::byte*>(memory_.allocate(size)), size};
     }
-    Elements(const Elements&) = delete;
-    ~Elements() { memory_.deallocate(storage_, size_); }
-
-    void* base() const { return reinterpret_cast<void*>(base_); }
-    Data first(size_t count) { return {base(), 0, count, type_}; }
-
-  private:
-    static constexpr uintptr_t alignment = 64;
-
-    simx_type type_;
-    std::pmr::memory_resource& memory_;
-    size_t size_;
-    void* storage_;
-    uintptr_t base_;
-};
-
-// Whether a user's function can take elements at `base`. Those in a slot are aligned to only 8 bytes.
-bool is_aligned(uintptr_t base, const simx_type& type) {
-    return (base & ((type.extent & -type.extent) - 1) % alignof(std::max_align_t)) == 0;
+    return room.data();
 }
 
-// The base of the elements in `data`, if they lie in host memory in the layout of `type`.
-std::optional<void*> laid_out(const Data& data, const simx_type& type) {
-    const auto address = reinterpret_cast<uintptr_t>(data.address());
-    if (data.contiguous() && is_aligned(address - type.true_lb, type) && type.layout == SIMX_DENSE)
-        return reinterpret_cast<void*>(address - type.true_lb);
-    if (!data.contiguous() && !data.gaps()->on_device)
-        return reinterpret_cast<void*>(address + data.offset() / type.size * type.extent);
-    return std::nullopt;
+void Workspace::release(std::span<std::byte>& room) {
+    if (!room.empty()) memory_.deallocate(room.data(), room.size());
+    room = {};
 }
 
-} // namespace
-
-void Reduction::combine_packed(Data out, Data left, Data right) const {
-    alignas(64) std::byte staging[2][8 * KiB];
-    const auto packed = [](const Data& data, std::byte* room) {
-        if (data.contiguous()) return data.address();
-        data.pack(room);
-        return room;
+void Reduction::combine_packed(Data out, Data left, Data right, std::pmr::memory_resource& memory) const {
+    const Segments pieces = segments(out.size(), 4 * KiB);
+    Workspace workspace(memory);
+    const auto room = [&](const Data& data, Workspace::Side side) {
+        return data.contiguous() ? data.address() : static_cast<std::byte*>(workspace.room(side, pieces.longest()));
     };
-    for (const Range range : segments(out.size(), sizeof staging[0])) {
-        const Data result = out[range];
-        kernel_(result.contiguous() ? result.address() : staging[0], packed(left[range], staging[0]),
-                packed(right[range], staging[1]), range.size);
-        if (!result.contiguous()) result.unpack(staging[0]);
+    const auto packed = [&](const Data& data, Workspace::Side side) {
+        std::byte* const bytes = room(data, side);
+        if (!data.contiguous()) data.pack(bytes);
+        return bytes;
+    };
+    for (const Range range : pieces) {
+        std::byte* const result = room(out[range], Workspace::left);
+        kernel_(result, packed(left[range], Workspace::left), packed(right[range], Workspace::right), range.size);
+        if (!out.contiguous()) out[range].unpack(result);
     }
 }
 
 void Reduction::combine_in_host(Data out, Data left, Data right, std::pmr::memory_resource& memory) const {
-    // The host overwrites its right operand. That can be `out` itself only if there are no gaps to protect.
-    const bool in_out = type_->layout == SIMX_DENSE && out.contiguous() && !out.starts_with(left);
-    if (in_out && left.contiguous() && out.size() <= 32 * KiB) {
-        if (const std::optional<void*> operand = laid_out(left, *type_)) {
-            copy(out, right);
-            return simx_host_apply(op_->handle, type_, *operand, out.address() - type_->true_lb, out.size() / unit());
-        }
+    // The host overwrites its right operand, which can be `out` itself unless there are gaps to protect from a function
+    // that copies whole structures. None does so with elements that interleave.
+    const bool may_use_out = (type_->layout == SIMX_DENSE || interleaves()) && !out.starts_with(left);
+    const Base in_out = may_use_out ? laid_out(out, *type_) : Base();
+    const Base in_left = laid_out(left, *type_);
+    const size_t count = out.size() / unit();
+    if (in_out && in_left && out.size() <= 32 * KiB) {
+        copy(out, right);
+        return apply(in_left.address, in_out.address, count);
     }
-    const size_t footprint = std::max<size_t>(unit(), std::abs(type_->extent));
-    const size_t step = out.size() == unit() ? 1 : std::clamp(32 * KiB / footprint, size_t{1}, out.size() / unit());
 
-    std::optional<Elements> staged_left, staged_right;
-    for (const Range range : Segments(out.size(), step * unit())) {
-        const size_t count = range.size / unit();
-        std::optional<void*> operand = laid_out(left[range], *type_);
-        if (!operand) {
-            if (!staged_left) staged_left.emplace(*type_, step, memory);
-            copy(staged_left->first(count), left[range]);
-            operand = staged_left->base();
-        }
-        if (!in_out && !staged_right) staged_right.emplace(*type_, step, memory);
-        const Data result = staged_right ? staged_right->first(count) : out[range];
-        copy(result, right[range]);
-        void* const base = staged_right ? staged_right->base() : result.address() - type_->true_lb;
-        simx_host_apply(op_->handle, type_, *operand, base, count);
-        copy(out[range], result);
+    const size_t budget = interleaves() ? longest_batch : 32 * KiB;
+    const size_t footprint = std::max<size_t>(unit(), std::abs(type_->extent));
+    const size_t step = std::max(std::min(budget / footprint, count), size_t{1});
+    Workspace own_workspace(memory);
+    Workspace& workspace = workspace_ ? *workspace_ : own_workspace;
+    Elements staged(*type_, step);
+    for (size_t first = 0; first < count; first += step) {
+        const size_t some = std::min(step, count - first);
+        const Range range{first * unit(), some * unit()};
+        const auto base = [&](const Base& whole, Workspace::Side side) {
+            return whole ? reinterpret_cast<void*>(reinterpret_cast<uintptr_t>(whole.address) + first * type_->extent)
+                         : staged.base_in(workspace.room(side, staged.room()));
+        };
+        void *const operand = base(in_left, Workspace::left), *const result = base(in_out, Workspace::right);
+        if (!in_left) copy(staged.at(operand, some), left[range]);
+        copy(in_out ? out[range] : staged.at(result, some), right[range]);
+        apply(operand, result, some);
+        if (!in_out) copy(out[range], staged.at(result, some));
     }
 }
 

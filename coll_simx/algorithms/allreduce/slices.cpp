@@ -7,7 +7,7 @@ namespace simx {
 Task allreduce_slices(const Team& team, const Call& call) {
     Call scattering = call, gathering = call;
     scattering.in_place = false; // a slice lands exactly on its own input
-    scattering.segment = call.reduction.whole(call.segment);
+    scattering.segment = call.reduction.batch(call.segment);
     for (const Range range : Segments(call.bytes, team.size() * scattering.segment)) {
         scattering.in = Blocks::split(call.in.whole()[range], team.size(), call.reduction.unit());
         gathering.out = scattering.in.over(call.out.whole()[range]);

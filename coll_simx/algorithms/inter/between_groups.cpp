@@ -52,10 +52,10 @@ Task reduce_for_each_other(const Team& team, Team remote, const Call& call) {
     const Segments segments = call.reduction.segments(call.in.whole().size(), segment);
     const bool leads = team.rank() == 0, scatters = call.collective != simx_allreduce;
     const Scratch ours = team.scratch(leads ? segments.longest() : 0);
-    const Scratch theirs = team.scratch(leads && scatters ? segments.longest() : 0);
     Array<size_t> offsets(team.arena(), scatters ? team.size() + 1 : 0);
     for (const Range range : segments) {
         co_await collective::reduce(team, call.in.whole()[range], ours.first(range.size), call.reduction, 0);
+        const Scratch theirs = team.scratch(leads && scatters ? range.size : 0);
         const Data sum = !scatters ? call.out.whole()[range]
                          : leads   ? theirs.first(range.size)
                                    : Data(nullptr, range.size);

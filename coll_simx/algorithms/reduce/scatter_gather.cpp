@@ -5,7 +5,7 @@
 namespace simx {
 
 Task reduce_scatter_gather(const Team& team, const Call& call) {
-    const size_t unit = call.reduction.unit(), share = call.reduction.whole(call.segment);
+    const size_t unit = call.reduction.unit(), share = call.reduction.batch(call.segment);
     const bool is_root = team.rank() == call.root;
     const Scratch staging = team.scratch(is_root ? 0 : std::min(share, call.bytes));
     for (const Range range : Segments(call.bytes, team.size() * share)) {
