@@ -7,6 +7,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include "mca/datatype.h"
 #include "mca/module.h"
 #include "mca/request.h"
 #include "opal/util/proc.h"
@@ -109,6 +110,7 @@ static int close_component(void) {
     simx_report_at_close();
     simx_close_requests();
     simx_close_waiting();
+    simx_close_indexes();
     simx_process_destroy(simx_state.process);
     simx_state.process = NULL;
     return OMPI_SUCCESS;

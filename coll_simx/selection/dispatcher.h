@@ -48,8 +48,8 @@ class Dispatcher {
     };
     const Decision& decide(const Call& call) {
         Remembered& last = remembered_[call.collective];
-        if (const size_t key = 2 * call.bytes + call.reduction.commutes(); last.key != key)
-            last = {key, decide_anew(call)};
+        const size_t key = 4 * call.bytes + 2 * call.reduction.has_huge_elements() + call.reduction.commutes();
+        if (last.key != key) last = {key, decide_anew(call)};
         if (last.decision.obstacle) sequence_.counters().add(SIMX_FALLBACKS);
         return last.decision;
     }

@@ -37,9 +37,12 @@ bool simx_progress(simx_process* process) {
 
 int simx_reduce_locally(simx_process* process, simx_call* call) try {
     const Data in = arguments::single(call->send), in_out = arguments::single(call->receive);
-    if (!in.empty())
-        Reduction(process->kernels, call->op, call->send.type)
-            .combine(in_out, in, in_out, *std::pmr::new_delete_resource());
+    if (in.empty()) return SIMX_SUCCESS;
+    const Reduction reduction(process->kernels, call->op, call->send.type);
+    if (reduction.is_for_host() && !call->send.type.on_device && !call->receive.type.on_device)
+        reduction.apply(call->send.base, call->receive.base, call->send.count);
+    else
+        reduction.combine(in_out, in, in_out, *std::pmr::new_delete_resource());
     return SIMX_SUCCESS;
 } catch (const std::bad_alloc&) {
     return SIMX_ERROR_MEMORY;

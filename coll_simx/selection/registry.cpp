@@ -97,7 +97,8 @@ bool is_among(uint32_t collectives, simx_collective collective) {
 
 } // namespace
 
-constexpr Entry alone_entry{0, "alone", alone}, intercommunicator_entry{0, "between_groups", between_groups};
+constexpr Entry alone_entry{0, "alone", alone}, intercommunicator_entry{0, "between_groups", between_groups},
+    huge_elements_entry{0, "huge_elements", reduce_huge_elements};
 
 unsigned unmet_needs(const Team& team, const Call& call) {
     unsigned unmet = 0;

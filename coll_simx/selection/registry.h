@@ -44,7 +44,7 @@ const Entry* algorithm_at(simx_collective collective, int index);
 const Entry* algorithm_named(simx_collective collective, std::string_view name);
 
 // These serve their calls whatever the rules say.
-extern const Entry alone_entry, intercommunicator_entry;
+extern const Entry alone_entry, huge_elements_entry, intercommunicator_entry;
 
 // Whether all ranks know a call's size, so that it can steer the choice.
 inline bool has_common_size(simx_collective collective) {

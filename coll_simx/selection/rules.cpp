@@ -30,6 +30,7 @@ Rules::Rules(const simx_settings& settings)
 }
 
 Choice Rules::choose(const Team& team, const Call& call, const Entry* only) const {
+    if (call.reduction.has_huge_elements() && !only && !reproducible_) return {huge_elements_entry, team, nullptr};
     const unsigned unmet = unmet_needs(team, call);
     const Groups nodes = team.nodes();
     const auto first_match = [&](auto suits) -> const Rule* {

@@ -35,6 +35,8 @@ struct Choice {
     Task run(const Team& team, Call& call) const {
         call.segment = segment;
         call.radix = radix;
+        if (call.reduction.needs_workspace()) [[unlikely]]
+            return with_workspace(team, call, algorithm->run);
         return algorithm->run(team, call);
     }
 
