@@ -1,7 +1,7 @@
 # Tests that run under mpirun. Each driver starts jobs of the programs below.
 
 mpi_test_libraries = tests/mpi/libsupport.la tests/mpi/other_version.la
-mpi_test_programs = tests/mpi/random-calls tests/mpi/directed-tests
+mpi_test_programs = tests/mpi/random-calls tests/mpi/directed-tests tests/mpi/seeking
 check_LTLIBRARIES += $(mpi_test_libraries)
 check_PROGRAMS += $(mpi_test_programs)
 
@@ -36,6 +36,7 @@ tests_mpi_directed_tests_LDFLAGS = -pthread
 tests_mpi_directed_tests_SOURCES = \
     tests/mpi/directed/containers.cpp \
     tests/mpi/directed/counters.cpp \
+    tests/mpi/directed/datatypes.cpp \
     tests/mpi/directed/directed.cpp \
     tests/mpi/directed/directed.hpp \
     tests/mpi/directed/empty.cpp \
@@ -50,6 +51,10 @@ tests_mpi_directed_tests_SOURCES = \
     tests/mpi/directed/truncation.cpp \
     tests/mpi/directed/usage.cpp \
     tests/mpi/directed/usage.hpp
+
+tests_mpi_seeking_CFLAGS = $(mca_coll_simx_la_CFLAGS)
+tests_mpi_seeking_LDADD = $(OMPI_LIBS)
+tests_mpi_seeking_SOURCES = tests/mpi/seeking.c coll_simx/mca/index.c coll_simx/mca/packing.c
 
 check_SCRIPTS += tests/mpi/fortran-calls
 tests/mpi/fortran-calls: tests/mpi/fortran_calls.f90
@@ -74,6 +79,7 @@ mpi_test_drivers = \
     tests/mpi/other-version.sh \
     tests/mpi/parameters.sh \
     tests/mpi/random.sh \
+    tests/mpi/seeking.sh \
     tests/mpi/sessions.sh \
     tests/mpi/ucx.sh
 long_mpi_test_drivers = \

@@ -14,6 +14,7 @@ unit_sources = \
 	tests/unit/host/machine.h \
 	tests/unit/host/network.cpp \
 	tests/unit/host/network.h \
+	tests/unit/huge_elements.cpp \
 	tests/unit/kernels.cpp \
 	tests/unit/long_runs.cpp \
 	tests/unit/patterns.cpp \
