@@ -35,6 +35,8 @@ tests_mpi_directed_tests_LDADD = tests/mpi/libsupport.la $(MPI_LIBS)
 tests_mpi_directed_tests_LDFLAGS = -pthread
 tests_mpi_directed_tests_SOURCES = \
     tests/mpi/directed/containers.cpp \
+    tests/mpi/directed/counter.cpp \
+    tests/mpi/directed/counter.hpp \
     tests/mpi/directed/counters.cpp \
     tests/mpi/directed/datatypes.cpp \
     tests/mpi/directed/directed.cpp \
@@ -44,10 +46,14 @@ tests_mpi_directed_tests_SOURCES = \
     tests/mpi/directed/interplay.cpp \
     tests/mpi/directed/large.cpp \
     tests/mpi/directed/main.cpp \
+    tests/mpi/directed/plain_call.cpp \
+    tests/mpi/directed/plain_call.hpp \
     tests/mpi/directed/progress.cpp \
     tests/mpi/directed/reductions.cpp \
     tests/mpi/directed/requests.cpp \
     tests/mpi/directed/resources.cpp \
+    tests/mpi/directed/shared_counter.cpp \
+    tests/mpi/directed/shared_counter.hpp \
     tests/mpi/directed/truncation.cpp \
     tests/mpi/directed/usage.cpp \
     tests/mpi/directed/usage.hpp

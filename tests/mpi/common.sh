@@ -75,6 +75,45 @@ lines_with() {
     grep -c -- "$1" "$output" || true
 }
 
+# is_left_behind INODE PATH, as /proc/PID/maps gave them.
+is_left_behind() {
+    if [[ $2 == /SYSV* ]]; then
+        awk -v id="$1" '$2 == id { found = 1 } END { exit !found }' /proc/sysvipc/shm
+    else
+        [[ -e ${2% (deleted)} ]]
+    fi
+}
+
+# Looks for the shared memory that the last job listed. Ranks that were killed may outlast mpirun by a moment.
+expect_nothing_left() {
+    local inode path deadline=$((SECONDS + 20))
+    expect_output '^mapped [0-9]+ (/SYSV|/dev/shm/simx-)'
+    while read -r _ inode path; do
+        while is_left_behind "$inode" "$path"; do
+            ((SECONDS < deadline)) || fail "$path is left behind"
+            sleep 0.1
+        done
+    done < <(grep '^mapped ' "$output" | sort -u)
+}
+
+# shares_memory [mpirun options] [WRAPPER...] PROGRAM: the ranks use shared memory, keep it private, and leave nothing.
+shares_memory() {
+    without_single_copy on_node 2 "$@" shared_memory_is_used only_the_user_can_open_the_memory
+    expect_nothing_left
+}
+
+# ends_cleanly [WRAPPER...] PROGRAM: a job that is ended by force leaves nothing.
+ends_cleanly() {
+    local ending
+    for ending in a_rank_is_killed mpirun_is_interrupted; do
+        if on_node 3 "$@" "$ending"; then
+            fail "the job succeeds in $ending"
+        fi
+        (($(lines_with FAILED) == 0)) || fail "ranks carry on in $ending"
+        expect_nothing_left
+    done
+}
+
 # Prints "collective algorithm" for each algorithm that ompi_info lists.
 algorithms() {
     "$OMPI_INFO" --param coll simx --level 9 --parsable | awk -F: '

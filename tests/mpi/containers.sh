@@ -1,5 +1,5 @@
 #!/bin/bash
-# Refused system calls, a job that is ended by force, and jobs side by side.
+# Refused system calls, a job that is ended by force, an execute-only program, and jobs side by side.
 # shellcheck source=tests/mpi/common.sh
 source "${top_srcdir:?}/tests/mpi/common.sh"
 
@@ -13,18 +13,15 @@ survives peer_memory_is_refused_from_the_start '^CMA: .*refused it to 1 of'
 survives peer_memory_is_refused_later '^CMA: in use.*refused it to 1 of'
 survives shared_memory_is_full_on_one_rank '^shared memory: in use.*ran out at times on 1 process'
 
-on_node 2 directed-tests only_the_user_can_open_the_memory
+shares_memory directed-tests
+ends_cleanly directed-tests
 
-for ending in a_rank_is_killed mpirun_is_interrupted; do
-    if on_node 3 directed-tests "$ending"; then
-        fail "the job succeeds in $ending"
-    fi
-    (($(lines_with FAILED) == 0)) || fail "ranks carry on in $ending"
-    expect_output '^mapped /memfd:simx'
-    while read -r path; do
-        [[ ! -e $path ]] || fail "$path is left behind"
-    done < <(sed -n 's/^mapped //p' "$output")
-done
+# A program that cannot be read is not dumpable, which shuts its peers out of /proc/PID. Root has to give up its
+# privileges for that, and loses them only at the next exec.
+install -m 111 "$(command -v directed-tests)" "$TMPDIR/execute-only"
+unprivileged=()
+((EUID != 0)) || unprivileged=(setpriv --bounding-set=-all --inh-caps=-all env)
+shares_memory "${unprivileged[@]}" "$TMPDIR/execute-only" the_process_is_not_dumpable
 
 # Open MPI's own start-up is not safe against a second job that makes the same session directory.
 other=$(mktemp -d)

@@ -2,7 +2,10 @@
 // A refusal cannot be undone, so each of these tests needs a job of its own.
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/shm.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -11,7 +14,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstring>
-#include <filesystem>
+#include <optional>
 
 #include "directed.hpp"
 #include "usage.hpp"
@@ -19,10 +22,13 @@
 namespace mpi_test {
 namespace {
 
-// Makes a system call of this process fail from now on.
-void refuse(unsigned system_call, unsigned error) {
+// Makes a system call of this process fail from now on: always, or for one value of its third argument.
+void refuse(unsigned system_call, unsigned error, std::optional<unsigned> third = {}) {
     sock_filter filter[] = {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
-                            BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, system_call, 0, 1),
+                            BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, system_call, 0, 4),
+                            BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, args[2])),
+                            BPF_STMT(BPF_ALU | BPF_AND | BPF_K, third ? ~0U : 0U),
+                            BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, third.value_or(0), 0, 1),
                             BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | error),
                             BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
     const sock_fprog program{std::size(filter), filter};
@@ -76,19 +82,29 @@ TEST(containers, peer_memory_is_refused_later) {
 }
 
 TEST(containers, shared_memory_is_full_on_one_rank) {
-    if (rank_in(MPI_COMM_WORLD) == 1) refuse(SYS_fallocate, ENOSPC);
+    if (rank_in(MPI_COMM_WORLD) == 1) refuse(SYS_madvise, ENOMEM, MADV_POPULATE_WRITE);
     cold_and_warm(check_every_call);
 }
 
-// Prints the files behind this job's shared memory, for the driver to look for once the job is gone.
-// Rank 1 then sends the signal, and leaves the others waiting in a collective.
+// For pools that are System V segments.
+TEST(containers, one_rank_cannot_attach) {
+    if (rank_in(MPI_COMM_WORLD) == 1) refuse(SYS_shmat, EACCES);
+    cold_and_warm(check_every_call);
+}
+
+// Prints what is behind this job's shared memory, for the driver to look for once the job is gone.
+void list_shared_memory() {
+    for (const Mapping& mapping : mappings())
+        if (mapping.is_shared && mapping.path.starts_with('/'))
+            std::printf("mapped %ld %s\n", mapping.inode, mapping.path.c_str());
+    std::fflush(stdout);
+}
+
+// Rank 1 sends the signal, and leaves the others waiting in a collective.
 void end_job(pid_t process, int signal) {
     const auto comm = duplicate_world();
     warm_up(*comm);
-    for (const std::string& mapping : mappings())
-        if (const size_t path = mapping.find('/'); mapping.find(" rw-s ") < path && path != std::string::npos)
-            std::printf("mapped %s\n", &mapping[path]);
-    std::fflush(stdout);
+    list_shared_memory();
     MPI_Barrier(comm->handle);
     if (comm->rank == 1) {
         kill(process, signal);
@@ -106,19 +122,32 @@ TEST(containers, mpirun_is_interrupted) {
     end_job(getppid(), SIGINT);
 }
 
-// /proc/PID/fd is the only way to the memory, as it is linked into no folder.
-TEST(containers, only_the_user_can_open_the_memory) {
-    namespace fs = std::filesystem;
-    warm_up(*duplicate_world());
-    int pools = 0;
-    for (const fs::path& descriptor : fs::directory_iterator("/proc/self/fd")) {
-        if (!fs::read_symlink(descriptor).string().starts_with("/memfd:simx")) continue;
-        ++pools;
-        EXPECT(fs::hard_link_count(descriptor) == 0, "the memory has a name");
-        EXPECT(fs::status(descriptor).permissions() == (fs::perms::owner_read | fs::perms::owner_write),
-               "the memory is open to other users");
+void expect_private(const Mapping& pool) {
+    const char* name = pool.path.c_str();
+    unsigned mode = 0;
+    if (pool.path.starts_with("/SYSV")) {
+        shmid_ds segment{};
+        EXPECT(shmctl(pool.inode, IPC_STAT, &segment) == 0, "cannot inspect %s: %s", name, std::strerror(errno));
+        EXPECT(segment.shm_perm.mode & SHM_DEST, "%s is not marked for removal", name);
+        mode = segment.shm_perm.mode;
+    } else {
+        EXPECT(pool.path.ends_with(" (deleted)"), "%s still has its name", name);
+        struct stat file{};
+        if (stat(("/proc/self/map_files/" + pool.range).c_str(), &file) != 0) return; // only root may look
+        mode = file.st_mode;
     }
-    EXPECT(pools == 1, "the process has %d pools", pools);
+    EXPECT((mode & ACCESSPERMS) == (S_IRUSR | S_IWUSR), "%s has mode %o", name, mode & ACCESSPERMS);
+}
+
+TEST(containers, only_the_user_can_open_the_memory) {
+    warm_up(*duplicate_world());
+    for (const Mapping& pool : pools()) expect_private(pool);
+    list_shared_memory();
+}
+
+// Shows that the driver has made the situation that it means to test.
+TEST(containers, the_process_is_not_dumpable) {
+    EXPECT(prctl(PR_GET_DUMPABLE) != 1, "the process is dumpable");
 }
 
 } // namespace

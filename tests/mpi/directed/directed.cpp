@@ -14,10 +14,10 @@ void cold_and_warm(const std::function<void(const Communicator&)>& body) {
     body(*warm);
 }
 
-std::vector<Recipe> every_call(std::span<const Form> forms) {
+std::vector<Recipe> every_call(std::span<const Form> forms, std::span<const Collective> collectives) {
     std::vector<Recipe> recipes;
     for (const size_t bytes : {48, 70'000})
-        for (const Collective& collective : collectives_without_topology())
+        for (const Collective& collective : collectives)
             for (const Form form : forms) recipes.push_back({collective, form, recipes.size(), bytes});
     return recipes;
 }
@@ -25,6 +25,18 @@ std::vector<Recipe> every_call(std::span<const Form> forms) {
 void check_every_call(const Communicator& comm) {
     for (const Recipe& recipe : every_call())
         if (!comm.is_inter || !recipe.collective.is_prefix()) CheckedCall(recipe, comm).run(2);
+}
+
+int error_class_of(const Collective& collective, Form form, const Arguments& arguments) {
+    const MPI_Comm comms[] = {arguments.comm, MPI_COMM_WORLD}; // Open MPI 4 reports a failed request on the world
+    MPI_Errhandler handler;
+    MPI_Comm_get_errhandler(MPI_COMM_WORLD, &handler);
+    for (MPI_Comm comm : comms) MPI_Comm_set_errhandler(comm, MPI_ERRORS_RETURN);
+    int error = Call(collective, form, arguments).run();
+    for (MPI_Comm comm : comms) MPI_Comm_set_errhandler(comm, handler);
+    MPI_Errhandler_free(&handler);
+    MPI_Error_class(error, &error);
+    return error;
 }
 
 } // namespace mpi_test

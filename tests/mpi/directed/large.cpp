@@ -1,6 +1,5 @@
 // Large elements, large messages and long vectors.
 #include <sys/mman.h>
-#include <sys/resource.h>
 
 #include <algorithm>
 #include <numeric>
@@ -57,10 +56,7 @@ void run_out_of_memory(Form form) {
     MPI_Op op;
     MPI_Op_create([](void*, void*, int*, MPI_Datatype*) { fail("the operation runs without memory"); }, 1, &op);
 
-    rlimit limit{};
-    getrlimit(RLIMIT_AS, &limit);
-    limit.rlim_cur = mapped_bytes() + 128 * mebibyte;
-    EXPECT(setrlimit(RLIMIT_AS, &limit) == 0, "cannot limit the address space");
+    leave_address_space(128 * mebibyte);
     Call("allreduce", form, {{MPI_IN_PLACE}, {memory.values.data(), 1, element}, op, 0, MPI_COMM_WORLD}).run();
 }
 

@@ -1,10 +1,8 @@
 // Who may wait for whom. A breach of these rules is a deadlock, which the watchdog reports.
-#include <sched.h>
 #include <unistd.h>
 
-#include <atomic>
-
 #include "directed.hpp"
+#include "shared_counter.hpp"
 
 namespace mpi_test {
 namespace {
@@ -86,37 +84,6 @@ TEST(progress, a_message_must_finish_first) {
         }
     });
 }
-
-// Counts arrivals without an MPI call, so a rank that waits here completes nothing for its peers.
-class SharedCounter {
-  public:
-    SharedCounter() {
-        void* own = nullptr;
-        MPI_Win_allocate_shared(sizeof(int), 1, MPI_INFO_NULL, MPI_COMM_WORLD, &own, &window_);
-        *static_cast<int*>(own) = 0;
-        MPI_Aint size = 0;
-        int unit = 0;
-        MPI_Win_shared_query(window_, 0, &size, &unit, &arrivals_);
-        MPI_Barrier(MPI_COMM_WORLD);
-    }
-    SharedCounter(const SharedCounter&) = delete;
-    SharedCounter& operator=(const SharedCounter&) = delete;
-    ~SharedCounter() { MPI_Win_free(&window_); }
-
-    void arrive() { ++std::atomic_ref(*arrivals_); }
-    int arrivals() const { return std::atomic_ref(*arrivals_); }
-
-    void wait_for_all() {
-        arrive();
-        for (passed_ += ranks_; arrivals() < passed_;) sched_yield();
-    }
-
-  private:
-    MPI_Win window_ = MPI_WIN_NULL;
-    int* arrivals_ = nullptr;
-    int ranks_ = size_of(MPI_COMM_WORLD);
-    int passed_ = 0;
-};
 
 TEST(one_node, a_rank_that_has_returned_owes_nothing) {
     SharedCounter counter;

@@ -1,7 +1,9 @@
 // Memory, mappings and descriptors stay bounded.
 #include <algorithm>
+#include <cstdio>
 
 #include "directed.hpp"
+#include "plain_call.hpp"
 #include "usage.hpp"
 
 namespace mpi_test {
@@ -64,7 +66,7 @@ void use_and_free(int communicators) {
 struct Holdings {
     long bytes = resident_bytes();
     long mapped = std::ssize(mappings());
-    long descriptors = open_descriptors();
+    long descriptors = std::ssize(open_descriptors());
 
     void expect_growth_below(long byte_limit) const {
         const Holdings now;
@@ -85,12 +87,11 @@ TEST(resources, freed_communicators_leave_nothing) {
     check_freed_communicators(3000);
 }
 
-// The living ones want more channels than the pool has, so the later ones stay on messages.
 TEST(endurance, communicators_come_and_go_among_thousands) {
     std::vector<CommunicatorPointer> alive(4000);
     const Holdings at_first;
     for (auto& comm : alive) warm_up(*(comm = duplicate_world()));
-    at_first.expect_growth_below(std::ssize(alive) * 96 * 1024);
+    at_first.expect_growth_below(std::ssize(alive) * 32 * 1024);
     check_freed_communicators(50'000);
     alive.clear();
     check_freed_communicators(50'000);
@@ -105,6 +106,20 @@ TEST(resources, idle_communicators_cost_little) {
         MPI_Barrier(comm->handle);
     }
     before.expect_growth_below(std::ssize(idle) * 32 * 1024);
+}
+
+// Prints the most that any rank needs, which the driver compares with stock Open MPI's.
+TEST(footprint, bytes_of_a_used_communicator) {
+    use_and_free(3);
+    std::vector<CommunicatorPointer> used(2000);
+    const long before = resident_bytes();
+    for (auto& comm : used) {
+        comm = duplicate_world();
+        for (const Form form : all_forms) PlainCall("allreduce", form, 16, *comm).run(6);
+    }
+    long each = (resident_bytes() - before) / std::ssize(used);
+    MPI_Allreduce(MPI_IN_PLACE, &each, 1, MPI_LONG, MPI_MAX, MPI_COMM_WORLD);
+    if (rank_in(MPI_COMM_WORLD) == 0) std::printf("bytes %ld\n", each);
 }
 
 } // namespace

@@ -117,7 +117,6 @@ void run_case(const Options& options, uint64_t index, Communicators& communicato
     std::string description = how_to_repeat(options, index);
     announce(description);
 
-    // simx moves to shared memory only once a communicator or a persistent request has been used for a while.
     Dice dice = Dice(options.seed).fork(index);
     const int rounds = dice.one_in(5) ? 40 : dice.between(2, 3);
     const int pending = dice.one_in(5) ? dice.between(2, 4) : 1;

@@ -53,7 +53,11 @@ void on_mpi_error(MPI_Comm*, int* error, ...) {
 
 void start_mpi(int thread_level) {
     int provided = 0;
-    MPI_Init_thread(nullptr, nullptr, thread_level, &provided);
+    if (thread_level == MPI_THREAD_SINGLE)
+        MPI_Init(nullptr, nullptr); // which heeds OMPI_MPI_THREAD_LEVEL
+    else
+        MPI_Init_thread(nullptr, nullptr, thread_level, &provided);
+    MPI_Query_thread(&provided);
     world_rank = rank_in(MPI_COMM_WORLD);
     EXPECT(provided >= thread_level, "MPI provides thread level %d, not %d", provided, thread_level);
 
