@@ -34,15 +34,18 @@ tests_mpi_directed_tests_CPPFLAGS = $(MPI_CPPFLAGS)
 tests_mpi_directed_tests_LDADD = tests/mpi/libsupport.la $(MPI_LIBS)
 tests_mpi_directed_tests_LDFLAGS = -pthread
 tests_mpi_directed_tests_SOURCES = \
+    tests/mpi/directed/address_space.cpp \
     tests/mpi/directed/containers.cpp \
     tests/mpi/directed/counter.cpp \
     tests/mpi/directed/counter.hpp \
     tests/mpi/directed/counters.cpp \
     tests/mpi/directed/datatypes.cpp \
+    tests/mpi/directed/descriptors.cpp \
     tests/mpi/directed/directed.cpp \
     tests/mpi/directed/directed.hpp \
     tests/mpi/directed/empty.cpp \
     tests/mpi/directed/fault_tolerance.cpp \
+    tests/mpi/directed/floating_point.cpp \
     tests/mpi/directed/interplay.cpp \
     tests/mpi/directed/large.cpp \
     tests/mpi/directed/main.cpp \
@@ -54,6 +57,7 @@ tests_mpi_directed_tests_SOURCES = \
     tests/mpi/directed/resources.cpp \
     tests/mpi/directed/shared_counter.cpp \
     tests/mpi/directed/shared_counter.hpp \
+    tests/mpi/directed/stack.cpp \
     tests/mpi/directed/truncation.cpp \
     tests/mpi/directed/usage.cpp \
     tests/mpi/directed/usage.hpp
@@ -73,6 +77,7 @@ tests_mpi_other_version_la_LDFLAGS = -module -avoid-version -rpath $(abs_builddi
 tests_mpi_other_version_la_SOURCES = tests/mpi/other_version.cpp
 
 mpi_test_drivers = \
+    tests/mpi/address-space.sh \
     tests/mpi/algorithms.sh \
     tests/mpi/bits.sh \
     tests/mpi/containers.sh \
@@ -84,6 +89,7 @@ mpi_test_drivers = \
     tests/mpi/namespaces.sh \
     tests/mpi/other-version.sh \
     tests/mpi/parameters.sh \
+    tests/mpi/process-state.sh \
     tests/mpi/random.sh \
     tests/mpi/seeking.sh \
     tests/mpi/sessions.sh \
