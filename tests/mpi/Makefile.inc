@@ -58,6 +58,7 @@ tests_mpi_directed_tests_SOURCES = \
     tests/mpi/directed/shared_counter.cpp \
     tests/mpi/directed/shared_counter.hpp \
     tests/mpi/directed/stack.cpp \
+    tests/mpi/directed/strays.cpp \
     tests/mpi/directed/truncation.cpp \
     tests/mpi/directed/usage.cpp \
     tests/mpi/directed/usage.hpp
@@ -85,6 +86,7 @@ mpi_test_drivers = \
     tests/mpi/fault-tolerance.sh \
     tests/mpi/fortran.sh \
     tests/mpi/memory.sh \
+    tests/mpi/mismatches.sh \
     tests/mpi/multi-node.sh \
     tests/mpi/namespaces.sh \
     tests/mpi/other-version.sh \
