@@ -43,6 +43,7 @@ tests_mpi_directed_tests_SOURCES = \
     tests/mpi/directed/descriptors.cpp \
     tests/mpi/directed/directed.cpp \
     tests/mpi/directed/directed.hpp \
+    tests/mpi/directed/duplicates.cpp \
     tests/mpi/directed/empty.cpp \
     tests/mpi/directed/fault_tolerance.cpp \
     tests/mpi/directed/floating_point.cpp \

@@ -3,7 +3,7 @@
 # shellcheck source=tests/mpi/common.sh
 source "${top_srcdir:?}/tests/mpi/common.sh"
 
-groups=(arguments requests progress one_node interplay)
+groups=(arguments requests progress one_node interplay duplicates)
 
 on_node 1 directed-tests "${groups[@]}" reductions
 on_node 2 directed-tests "${groups[@]}" reductions
@@ -13,9 +13,6 @@ beside_stock on_node 3 directed-tests "${groups[@]}" reductions threads
 on_node 3 --mca coll_simx_shared_memory_limit 0 directed-tests "${groups[@]}" identical_bits
 on_node 4 --mca coll_simx_shared_memory_limit 256k directed-tests "${groups[@]}" threads
 on_node 2 --bind-to none directed-tests threads
-
-on_node 2 directed-tests too_much_data_is_an_error too_long_an_element_is_an_error
-on_node 2 --mca coll_simx_shared_memory_limit 0 directed-tests too_much_data_is_an_error too_long_an_element_is_an_error
 
 # Separate jobs reach each other by TCP only.
 btl=self,vader,tcp on_node 2 --mca btl_tcp_if_include lo directed-tests spawn

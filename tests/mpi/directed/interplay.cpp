@@ -10,21 +10,6 @@
 namespace mpi_test {
 namespace {
 
-// Open MPI's own calls for the new communicator fall between the blocking ones differently on each rank.
-TEST(interplay, comm_idup) {
-    const auto parent = duplicate_world();
-    for (uint64_t seed = 0; seed < warm_calls; ++seed) {
-        MPI_Comm handle;
-        MPI_Request request;
-        MPI_Comm_idup(parent->handle, &handle, &request);
-        CheckedCall({collective_named("allreduce"), Form::blocking, seed, 64}, *parent).run(3);
-        MPI_Wait(&request, MPI_STATUS_IGNORE);
-        const Communicator child(handle, "the result of MPI_Comm_idup");
-        for (const Communicator* comm : {&child, &std::as_const(*parent)})
-            CheckedCall({collective_named("alltoall"), Form::nonblocking, seed, 64}, *comm).run();
-    }
-}
-
 // MPI_Dist_graph_create sends with tags that lie among those of nonblocking collectives.
 TEST(interplay, graph_creation_among_pending_calls) {
     const auto comm = duplicate_world();
