@@ -60,6 +60,7 @@ tests_mpi_directed_tests_SOURCES = \
     tests/mpi/directed/shared_counter.hpp \
     tests/mpi/directed/stack.cpp \
     tests/mpi/directed/strays.cpp \
+    tests/mpi/directed/tags.cpp \
     tests/mpi/directed/truncation.cpp \
     tests/mpi/directed/usage.cpp \
     tests/mpi/directed/usage.hpp
@@ -79,6 +80,7 @@ tests_mpi_other_version_la_LDFLAGS = -module -avoid-version -rpath $(abs_builddi
 tests_mpi_other_version_la_SOURCES = tests/mpi/other_version.cpp
 
 mpi_test_drivers = \
+    tests/mpi/adapt.sh \
     tests/mpi/address-space.sh \
     tests/mpi/algorithms.sh \
     tests/mpi/bits.sh \

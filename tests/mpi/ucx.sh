@@ -8,4 +8,5 @@ source "${top_srcdir:?}/tests/mpi/common.sh"
 # Open MPI takes UCX only for fast networks unless it is told otherwise.
 export UCX_TLS=self,sysv,cma OMPI_MCA_opal_common_ucx_tls=any OMPI_MCA_opal_common_ucx_devices=any
 pml=ucx on_node 3 random-calls --seed 60 --cases 100
-pml=ucx on_node 3 directed-tests few_tags
+pml=ucx on_node 2 directed-tests few_tags
+pml=ucx on_node 2 --mca coll_simx_shared_memory_limit 0 directed-tests few_tags

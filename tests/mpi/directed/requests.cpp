@@ -63,31 +63,6 @@ TEST(requests, persistent_requests_start_in_any_order) {
     }
 }
 
-// UCX has tags for 65,000 requests. The first few outlive the wrap, and no message may pass for a user's.
-TEST(few_tags, tags_wrap_around_living_requests) {
-    const auto comm = duplicate_world();
-    MPI_Request wildcard;
-    MPI_Irecv(nullptr, 0, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG, comm->handle, &wildcard);
-    Dice dice(5);
-    Dice own(comm->rank);
-    Calls calls(4);
-    for (auto& call : calls) call = std::make_unique<CheckedCall>(draw_recipe(Form::persistent, dice), *comm);
-    for (int made = 0; made < 140'000; ++made) {
-        // Only requests near the wrap, and a sample of the others, are worth their time.
-        if (made % 1000 != 0 && (made < 65'150 || made > 65'350)) {
-            const Call unused("barrier", Form::persistent, {.comm = comm->handle});
-            continue;
-        }
-        calls.back() = std::make_unique<CheckedCall>(draw_recipe(Form::persistent, dice), *comm);
-        for (const int i : own.permutation(calls.size())) calls[i]->start();
-        finish_in_any_order(calls, own);
-    }
-    MPI_Send(nullptr, 0, MPI_INT, comm->rank, 7, comm->handle);
-    MPI_Status status;
-    MPI_Wait(&wildcard, &status);
-    EXPECT(status.MPI_TAG == 7, "a wildcard receive catches tag %d", status.MPI_TAG);
-}
-
 TEST(requests, communicators_have_their_own_order) {
     const CommunicatorPointer comms[] = {duplicate_world(), duplicate_world(), duplicate_world()};
     Dice dice(3);
