@@ -63,7 +63,8 @@ tests_mpi_directed_tests_SOURCES = \
     tests/mpi/directed/tags.cpp \
     tests/mpi/directed/truncation.cpp \
     tests/mpi/directed/usage.cpp \
-    tests/mpi/directed/usage.hpp
+    tests/mpi/directed/usage.hpp \
+    tests/mpi/directed/valgrind.cpp
 
 tests_mpi_seeking_CFLAGS = $(mca_coll_simx_la_CFLAGS)
 tests_mpi_seeking_LDADD = $(OMPI_LIBS)
@@ -98,7 +99,8 @@ mpi_test_drivers = \
     tests/mpi/random.sh \
     tests/mpi/seeking.sh \
     tests/mpi/sessions.sh \
-    tests/mpi/ucx.sh
+    tests/mpi/ucx.sh \
+    tests/mpi/valgrind.sh
 long_mpi_test_drivers = \
     tests/mpi/endurance.sh \
     tests/mpi/huge.sh \
