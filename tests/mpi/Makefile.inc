@@ -50,9 +50,12 @@ tests_mpi_directed_tests_SOURCES = \
     tests/mpi/directed/interplay.cpp \
     tests/mpi/directed/large.cpp \
     tests/mpi/directed/main.cpp \
+    tests/mpi/directed/overlap.cpp \
     tests/mpi/directed/plain_call.cpp \
     tests/mpi/directed/plain_call.hpp \
+    tests/mpi/directed/pool.cpp \
     tests/mpi/directed/progress.cpp \
+    tests/mpi/directed/progress_thread.cpp \
     tests/mpi/directed/reductions.cpp \
     tests/mpi/directed/requests.cpp \
     tests/mpi/directed/resources.cpp \
@@ -94,8 +97,10 @@ mpi_test_drivers = \
     tests/mpi/multi-node.sh \
     tests/mpi/namespaces.sh \
     tests/mpi/other-version.sh \
+    tests/mpi/overlap.sh \
     tests/mpi/parameters.sh \
     tests/mpi/process-state.sh \
+    tests/mpi/progress-thread.sh \
     tests/mpi/random.sh \
     tests/mpi/seeking.sh \
     tests/mpi/sessions.sh \

@@ -19,7 +19,8 @@ calls=$(allreduces --mca coll_simx_allreduce_algorithm lr >/dev/null && reported
 
 on_node 3 directed-tests shared_memory_is_used
 on_node 3 --mca coll_simx_shared_memory_limit 0 directed-tests shared_memory_is_not_used
-on_node 2 --mca coll_simx_shared_memory_limit 256k directed-tests shared_memory_returns_once_there_is_room
+on_node 8 --mca coll_simx_shared_memory_limit 1m directed-tests pool
+on_node 3 --mca coll_simx_shared_memory_limit 4m directed-tests burst
 
 # root_messages ALGORITHM PARAMETER VALUE: how many messages the root of a 256 KiB bcast sends.
 root_messages() {
