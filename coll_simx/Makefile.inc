@@ -34,6 +34,7 @@ algorithm_sources = \
 	coll_simx/algorithms/bcast/postal.cpp \
 	coll_simx/algorithms/bcast/scatter_allgather.cpp \
 	coll_simx/algorithms/bcast/two_trees.cpp \
+	coll_simx/algorithms/collectives.h \
 	coll_simx/algorithms/elements/huge.cpp \
 	coll_simx/algorithms/elements/wide.cpp \
 	coll_simx/algorithms/gather/flat.cpp \
@@ -83,62 +84,92 @@ framework_sources = \
 	coll_simx/data/operators.h \
 	coll_simx/data/reduction.cpp \
 	coll_simx/data/reduction.h \
-	coll_simx/engine/arena.cpp \
-	coll_simx/engine/arena.h \
+	coll_simx/diagnostics/check.cpp \
+	coll_simx/diagnostics/check.h \
+	coll_simx/diagnostics/observer.cpp \
+	coll_simx/diagnostics/observer.h \
+	coll_simx/diagnostics/report.cpp \
+	coll_simx/diagnostics/report.h \
+	coll_simx/engine/context.cpp \
+	coll_simx/engine/context.h \
+	coll_simx/engine/delivery.cpp \
+	coll_simx/engine/delivery.h \
+	coll_simx/engine/execution.cpp \
+	coll_simx/engine/execution.h \
 	coll_simx/engine/executor.h \
-	coll_simx/engine/handshake.cpp \
-	coll_simx/engine/handshake.h \
-	coll_simx/engine/link.h \
 	coll_simx/engine/message.cpp \
 	coll_simx/engine/message.h \
+	coll_simx/engine/pour.cpp \
+	coll_simx/engine/pour.h \
+	coll_simx/engine/process.cpp \
 	coll_simx/engine/process.h \
 	coll_simx/engine/receive.cpp \
 	coll_simx/engine/receive.h \
+	coll_simx/engine/request_names.cpp \
+	coll_simx/engine/request_names.h \
 	coll_simx/engine/scheduler.cpp \
 	coll_simx/engine/scheduler.h \
 	coll_simx/engine/send.cpp \
 	coll_simx/engine/send.h \
-	coll_simx/engine/sequence.cpp \
 	coll_simx/engine/sequence.h \
+	coll_simx/engine/strays.cpp \
+	coll_simx/engine/strays.h \
+	coll_simx/engine/tags.h \
 	coll_simx/engine/task.h \
 	coll_simx/engine/team.cpp \
 	coll_simx/engine/team.h \
+	coll_simx/interface/arguments.h \
+	coll_simx/interface/communicator.cpp \
+	coll_simx/interface/communicator.h \
+	coll_simx/interface/dispatcher.cpp \
+	coll_simx/interface/dispatcher.h \
+	coll_simx/interface/operation.cpp \
+	coll_simx/interface/process.cpp \
+	coll_simx/interface/process.h \
 	coll_simx/node/advisor.cpp \
 	coll_simx/node/advisor.h \
+	coll_simx/node/cell.h \
 	coll_simx/node/channel.h \
 	coll_simx/node/inbox.cpp \
 	coll_simx/node/inbox.h \
-	coll_simx/node/optional_lock.h \
+	coll_simx/node/layout.cpp \
+	coll_simx/node/layout.h \
+	coll_simx/node/node.cpp \
+	coll_simx/node/node.h \
 	coll_simx/node/outbox.cpp \
 	coll_simx/node/outbox.h \
 	coll_simx/node/pool.cpp \
 	coll_simx/node/pool.h \
-	coll_simx/selection/arguments.h \
+	coll_simx/node/region.cpp \
+	coll_simx/node/region.h \
+	coll_simx/node/stash.cpp \
+	coll_simx/node/stash.h \
+	coll_simx/node/ticket.h \
+	coll_simx/placement/domains.cpp \
+	coll_simx/placement/groups.cpp \
+	coll_simx/placement/groups.h \
+	coll_simx/placement/locating.cpp \
+	coll_simx/placement/locating.h \
 	coll_simx/selection/builtin_rules.cpp \
-	coll_simx/selection/check.cpp \
-	coll_simx/selection/check.h \
 	coll_simx/selection/collectives.cpp \
-	coll_simx/selection/communicator.cpp \
-	coll_simx/selection/dispatcher.cpp \
-	coll_simx/selection/dispatcher.h \
-	coll_simx/selection/observer.cpp \
-	coll_simx/selection/observer.h \
-	coll_simx/selection/process.cpp \
-	coll_simx/selection/process.h \
+	coll_simx/selection/decision.cpp \
+	coll_simx/selection/decision.h \
 	coll_simx/selection/registry.cpp \
 	coll_simx/selection/registry.h \
-	coll_simx/selection/report.cpp \
-	coll_simx/selection/report.h \
 	coll_simx/selection/rules.cpp \
 	coll_simx/selection/rules.h \
 	coll_simx/selection/rules_parser.cpp \
 	coll_simx/selection/rules_parser.h \
-	coll_simx/selection/tag_blocks.h \
-	coll_simx/selection/text.cpp \
-	coll_simx/selection/text.h \
-	coll_simx/topology/domains.cpp \
-	coll_simx/topology/groups.cpp \
-	coll_simx/topology/groups.h \
+	coll_simx/support/allowance.h \
+	coll_simx/support/arena.cpp \
+	coll_simx/support/arena.h \
+	coll_simx/support/file.cpp \
+	coll_simx/support/file.h \
+	coll_simx/support/invariant.h \
+	coll_simx/support/list.h \
+	coll_simx/support/optional_lock.h \
+	coll_simx/support/text.cpp \
+	coll_simx/support/text.h \
 	coll_simx/topology/levels.h \
 	coll_simx/topology/mesh.cpp \
 	coll_simx/topology/mesh.h \
@@ -147,7 +178,6 @@ framework_sources = \
 	coll_simx/topology/tree.cpp \
 	coll_simx/topology/tree.h \
 	include/simx/call.h \
-	include/simx/collectives.h \
 	include/simx/core.h \
 	include/simx/host.h
 
@@ -167,32 +197,48 @@ libcore_la_LIBADD = $(HWLOC_LIBS)
 
 component_LTLIBRARIES = mca_coll_simx.la
 mca_coll_simx_la_SOURCES = \
+	coll_simx/linux/memory.cpp \
+	coll_simx/linux/memory.h \
 	coll_simx/mca/agreement.c \
+	coll_simx/mca/agreement.h \
+	coll_simx/mca/attachment.c \
+	coll_simx/mca/attachment.h \
 	coll_simx/mca/collectives.c \
+	coll_simx/mca/collectives.h \
 	coll_simx/mca/compat.h \
 	coll_simx/mca/component.c \
-	coll_simx/mca/component.h \
+	coll_simx/mca/construction.c \
+	coll_simx/mca/construction.h \
 	coll_simx/mca/datatype.h \
+	coll_simx/mca/description.h \
 	coll_simx/mca/exchange.c \
 	coll_simx/mca/exchange.h \
-	coll_simx/mca/locality.c \
-	coll_simx/mca/description.h \
 	coll_simx/mca/index.c \
+	coll_simx/mca/locality.c \
+	coll_simx/mca/locality.h \
 	coll_simx/mca/module.c \
 	coll_simx/mca/module.h \
 	coll_simx/mca/operation.c \
 	coll_simx/mca/packing.c \
 	coll_simx/mca/parameters.c \
+	coll_simx/mca/parameters.h \
 	coll_simx/mca/pml_type.c \
+	coll_simx/mca/pools.c \
+	coll_simx/mca/pools.h \
+	coll_simx/mca/progress.c \
+	coll_simx/mca/progress.h \
 	coll_simx/mca/report.c \
+	coll_simx/mca/report.h \
 	coll_simx/mca/request.c \
 	coll_simx/mca/request.h \
-	coll_simx/mca/transport.c \
-	coll_simx/mca/waiting.c \
-	coll_simx/node/linux.cpp
+	coll_simx/mca/state.c \
+	coll_simx/mca/state.h \
+	coll_simx/mca/tags.c \
+	coll_simx/mca/tags.h \
+	coll_simx/mca/transport.c
 mca_coll_simx_la_CFLAGS = $(AM_CFLAGS) $(OMPI_CPPFLAGS) -idirafter $(srcdir)/config/stand-in -fvisibility=hidden -fno-plt
 mca_coll_simx_la_CXXFLAGS = $(libcore_la_CXXFLAGS)
-mca_coll_simx_la_LIBADD = libcore.la $(OMPI_LIBS)
+mca_coll_simx_la_LIBADD = libcore.la $(OMPI_LIBS) -ldl -lpthread
 # Components are loaded into one namespace, so everything but the component itself stays hidden.
 mca_coll_simx_la_LDFLAGS = -module -avoid-version -Wl,-z,defs -Wl,--version-script=$(srcdir)/coll_simx/exports.map
 EXTRA_DIST += coll_simx/exports.map

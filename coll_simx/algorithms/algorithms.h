@@ -4,7 +4,7 @@
 // P ranks, a vector of n bytes or blocks of m, radix k, and N nodes of c ranks.
 #pragma once
 
-#include "simx/collectives.h"
+#include "algorithms/collectives.h"
 
 namespace simx {
 

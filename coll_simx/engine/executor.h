@@ -3,24 +3,17 @@
 
 #include <coroutine>
 
-#include "engine/arena.h"
+#include "support/arena.h"
+#include "support/list.h"
 
 namespace simx {
 
 // A suspended coroutine and its condition, in its executor's list.
-struct Waiter {
-    Waiter() = default;
-    Waiter(const Waiter&) = delete;
+struct Waiter : Listed<> {
     ~Waiter() {
-        if (next) unlink();
-    }
-    void unlink() {
-        previous->next = next;
-        next->previous = previous;
-        next = nullptr;
+        if (is_listed()) unlist();
     }
 
-    Waiter *next = nullptr, *previous;
     bool (*is_ready)(Waiter&);
     std::coroutine_handle<> coroutine;
     int peer; // on whom the condition depends, or -1
@@ -28,30 +21,26 @@ struct Waiter {
 
 class Executor {
   public:
-    explicit Executor(Stockpile& stockpile) : arena_(stockpile) { waiters_.next = waiters_.previous = &waiters_; }
+    explicit Executor(Stockpile& stockpile) : arena_(stockpile) {}
 
     Arena& arena() { return arena_; }
-    bool has_waiters() const { return waiters_.next != &waiters_; }
+    bool has_waiters() const { return !waiters_.empty(); }
     bool awaits_peers() const {
         bool any = false;
         for_each_awaited_peer([&](int /*peer*/) { any = true; });
         return any;
     }
-    void enlist(Waiter& waiter) {
-        waiter.next = &waiters_;
-        waiter.previous = waiters_.previous;
-        waiter.previous->next = waiters_.previous = &waiter;
-    }
+    void enlist(Waiter& waiter) { waiters_.push(waiter); }
 
     // Resumes each coroutine whose condition holds, and returns whether there was any. Children suspend before their
     // parents, so one pass carries an event to the top.
     bool poll() {
         bool resumed = false;
-        Waiter* const last = waiters_.previous;
-        for (Waiter* waiter = waiters_.next; waiter != &waiters_ && !failure_;) {
-            Waiter* const next = waiter == last ? &waiters_ : waiter->next;
+        Waiter* const last = waiters_.back();
+        for (Waiter* waiter = waiters_.front(); waiter && !failure_;) {
+            Waiter* const next = waiter == last ? nullptr : waiters_.after(*waiter);
             if (waiter->is_ready(*waiter)) {
-                waiter->unlink();
+                waiter->unlist();
                 waiter->coroutine.resume();
                 resumed = true;
             }
@@ -62,11 +51,11 @@ class Executor {
 
     template <class Visitor>
     void for_each_awaited_peer(Visitor visit) const {
-        for (const Waiter* waiter = waiters_.next; waiter != &waiters_; waiter = waiter->next)
-            if (waiter->peer >= 0) visit(waiter->peer);
+        for (const Waiter& waiter : waiters_)
+            if (waiter.peer >= 0) visit(waiter.peer);
     }
 
-    // After a failure the ranks are out of step, so nothing is ever resumed again.
+    // After a failure nothing is ever resumed again.
     int failure() const { return failure_; }
     void fail(int error) {
         if (!failure_) failure_ = error;
@@ -75,7 +64,7 @@ class Executor {
 
   private:
     Arena arena_;
-    Waiter waiters_;
+    List<Waiter> waiters_;
     int failure_ = SIMX_SUCCESS;
 };
 

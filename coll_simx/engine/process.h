@@ -1,71 +1,67 @@
-// What the sequences of one process share.
+// What the calls of one process share.
 #pragma once
 
-#include <array>
-#include <list>
-
-#include "data/kernels.h"
-#include "engine/arena.h"
-#include "node/pool.h"
-#include "simx/core.h"
+#include "engine/execution.h"
+#include "engine/scheduler.h"
+#include "engine/strays.h"
+#include "node/node.h"
 
 namespace simx {
 
-class Rules;
-
-// Counts that one thread writes at a time, and any may read.
-class Counters {
+class Process {
   public:
-    uint64_t operator[](simx_counter counter) const { return values_[counter].load(std::memory_order_relaxed); }
-    void add(simx_counter counter, uint64_t amount = 1) {
-        values_[counter].store((*this)[counter] + amount, std::memory_order_relaxed);
-    }
+    Process(simx_host* own_host, const simx_settings& own_settings) : host(own_host), settings(own_settings) {}
+    Process(const Process&) = delete;
+    ~Process();
 
-  private:
-    std::array<std::atomic<uint64_t>, SIMX_COUNTER_COUNT> values_{};
-};
-
-// The counters of all sequences, past and present.
-class Tally {
-  public:
-    using Entry = std::list<const Counters*>::iterator;
-
-    explicit Tally(const bool& threads) : lock_(threads) {}
-
-    Entry open(const Counters& counters) {
+    // Executions are recycled with their memory, so a repeated call allocates nothing and an idle communicator holds
+    // none.
+    Execution& borrow() {
         const auto held = lock_.hold();
-        return open_.insert(open_.end(), &counters);
+        if (!spare_) return add_execution();
+        --spare_count_;
+        return *std::exchange(spare_, spare_->next_spare);
     }
-    void close(Entry entry) {
+    void give_back(Execution& execution) {
         const auto held = lock_.hold();
-        for (int counter = 0; counter < SIMX_COUNTER_COUNT; ++counter)
-            closed_.add(simx_counter(counter), (**entry)[simx_counter(counter)]);
-        open_.erase(entry);
+        if (spare_count_ == most_spares || execution.failure()) return remove_execution(execution);
+        ++spare_count_;
+        execution.next_spare = std::exchange(spare_, &execution);
     }
-    uint64_t total(simx_counter counter) {
-        const auto held = lock_.hold();
-        uint64_t sum = closed_[counter];
-        for (const Counters* counters : open_) sum += (*counters)[counter];
-        return sum;
+    // Of all calls, past and present.
+    uint64_t total(simx_counter counter);
+
+    simx_activity progress() {
+        if (node.was_knocked() || strays.has_work()) strays.attend();
+        return scheduler.progress();
     }
-
-  private:
-    OptionalLock lock_;
-    std::list<const Counters*> open_;
-    Counters closed_;
-};
-
-struct Process {
-    Process(simx_host* own_host, const simx_settings& own_settings, const Rules& own_rules)
-        : host(own_host), settings(own_settings), rules(own_rules) {}
 
     simx_host* const host;
     const simx_settings settings;
-    const Rules& rules;
     const Kernels& kernels = best_kernels();
-    Pool pool{host, settings.shared_memory_limit, *settings.threads};
-    Stockpile stockpile{*settings.threads};
-    Tally tally{*settings.threads};
+    Allowance allowance{host, *settings.threads};
+    Stockpile stockpile{allowance, *settings.threads};
+    Node node{host, settings, kernels, allowance, stockpile};
+    Strays strays{node, *settings.threads};
+    Scheduler scheduler{*this, *settings.threads};
+
+  private:
+    static constexpr int most_spares = 256;
+
+    Execution& add_execution();
+    void remove_execution(Execution& execution);
+
+    OptionalLock lock_{*settings.threads};
+    Execution* spare_ = nullptr;
+    int spare_count_ = 0;
+    List<Execution, Process> executions_;
+    Counters retired_;
 };
+
+// An execution for the time of one call.
+struct GiveBack {
+    void operator()(Execution* execution) const { execution->process().give_back(*execution); }
+};
+using Lease = std::unique_ptr<Execution, GiveBack>;
 
 } // namespace simx

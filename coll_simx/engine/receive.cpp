@@ -1,45 +1,232 @@
 #include "engine/receive.h"
 
-#include "engine/handshake.h"
 #include "engine/message.h"
+#include "node/ticket.h"
 
 namespace simx {
+namespace {
 
-Task receive_in_turn(Sequence& sequence, Link& link, Data data, Parcel* parcel) {
-    Inbox& inbox = link.inbox;
-    const uint32_t ticket = link.receives.draw();
-    co_await Until([&] { return link.receives.is_turn_of(ticket); });
-    if (link.may_share && !inbox.is_open() && sequence.is_time_for_channel(ticket))
-        co_await open_channel(sequence, link, false);
+using Search = Inbox::Search;
 
-    if (!inbox.is_open()) {
-        const Task received =
-            receive_message(sequence, link.peer, tags::message(ticket), parcel ? parcel->make_room(sequence) : data);
-        link.receives.pass();
-        link.unanswered = 0; // this rank cannot leave the call before the peer has entered it
-        co_await received;
+// A writer that is at work brings the next fragment long before this.
+constexpr uint64_t nanoseconds_before_fetching = 200'000;
+constexpr size_t longest_fetch = 512 * KiB;
+
+// One message on its way out of a channel.
+class Collection {
+  public:
+    Collection(Execution& execution, const Link& link)
+        : execution_(execution),
+          inbox_(link.neighbor->inbox),
+          peer_(link.peer),
+          envelope_(execution.envelope(link)),
+          place_(std::in_place, inbox_, envelope_.call(), execution.sleeper()) {}
+    Collection(const Collection&) = delete;
+    ~Collection() { end(); }
+    operator Executor&() const { return execution_; }
+
+    // Whether a fragment is there, or waiting for one makes no more sense.
+    bool can_go_on() {
+        search_ = inbox_.search(*place_);
+        return search_ != Search::nothing || execution_.has_left() || (note_ && may_fetch_now());
+    }
+    bool has_fragment() const { return search_ == Search::found && !execution_.has_left(); }
+    bool lend_to(Parcel& parcel);
+    // Takes the step that can_go_on() has allowed.
+    Task collect(const Data& room);
+    bool has_ended() const { return ended_; }
+    // Lets the call's next receive from the peer go.
+    void end();
+
+  private:
+    Ticket& ticket() const { return Ticket::in(*note_); }
+    Inbox::Arrival take(const Data& room);
+    void advance(size_t size, const Data& room, bool last);
+    bool can_fetch(const Data& room, size_t size) const {
+        return room.contiguous() && room.size() >= arrived_ + size &&
+               inbox_.peer().may_read.load(std::memory_order_relaxed);
+    }
+    bool may_fetch_now();
+    void fetch(const Data& room);
+    static Task receive_fragment(Collection& self, Data room, Reference reference, bool last);
+    static Task answer_offer(Collection& self, Data room, Reference offer);
+
+    Execution& execution_;
+    Inbox& inbox_;
+    int peer_;
+    Envelope envelope_;
+    std::optional<Inbox::Place> place_;
+    Search search_ = Search::nothing;
+    size_t arrived_ = 0;
+    bool ended_ = false, may_fetch_ = false;
+    Cell* note_ = nullptr;
+    uint64_t dry_since_ = 0;
+};
+
+void Collection::end() {
+    place_.reset();
+    if (!note_) return;
+    if (arrived_ < ticket().size()) ticket().decline();
+    std::exchange(note_, nullptr)->release();
+}
+
+Inbox::Arrival Collection::take(const Data& room) {
+    const Inbox::Arrival arrival = inbox_.take(*place_, room);
+    if (arrival.length > envelope_.length && envelope_.length > 0) execution_.mistrust(SIMX_ERROR_TRUNCATED);
+    dry_since_ = 0;
+    return arrival;
+}
+
+bool Collection::lend_to(Parcel& parcel) {
+    if (!has_fragment() || !inbox_.is_next_in_cell(*place_, parcel.size())) return false;
+    parcel.borrow(inbox_, take({}).reference);
+    return true;
+}
+
+void Collection::advance(size_t size, const Data& room, bool last) {
+    arrived_ += size;
+    // No data at all is how a peer says that it has none to give.
+    if (arrived_ > room.size() || (size == 0 && !room.empty())) execution_.mistrust(SIMX_ERROR_TRUNCATED);
+    ended_ = last || (note_ && arrived_ == ticket().size());
+}
+
+Task Collection::collect(const Data& room) {
+    if (!has_fragment()) {
+        if (search_ == Search::overtaken) execution_.mistrust(SIMX_ERROR_MISMATCH);
+        ended_ = search_ == Search::overtaken || execution_.has_left();
+        if (!ended_) fetch(room);
+        return {};
+    }
+    const auto [carrier, last, length, size, reference] = take(room.from(arrived_));
+    switch (carrier) {
+        case Carrier::cell: inbox_.unload(reference, room.from(arrived_)); [[fallthrough]];
+        case Carrier::slot: advance(size, room, last); break;
+        case Carrier::message: return receive_fragment(*this, room, reference, last);
+        case Carrier::offer: return answer_offer(*this, room, reference);
+        case Carrier::ticket:
+            SIMX_INVARIANT(!note_);
+            note_ = inbox_.cell_of(reference);
+            may_fetch_ = ticket().may_fetch() && can_fetch(room, ticket().size() - arrived_);
+            ticket().await(arrived_);
+            inbox_.acknowledge_ticket();
+    }
+    return {};
+}
+
+// While a ticket's message has run dry.
+bool Collection::may_fetch_now() {
+    if (dry_since_ == 0) {
+        ticket().await(arrived_);
+        dry_since_ = simx_host_nanoseconds();
+    }
+    if (!may_fetch_) return false;
+    return (simx_host_nanoseconds() - dry_since_ > nanoseconds_before_fetching && ticket().begin_fetch(arrived_)) ||
+           execution_.keep_polling();
+}
+
+void Collection::fetch(const Data& room) {
+    const size_t size = std::min(longest_fetch, ticket().size() - arrived_);
+    may_fetch_ = inbox_.fetch(room[{arrived_, size}], ticket().source() + arrived_);
+    if (may_fetch_) advance(size, room, false);
+    ticket().end_fetch(arrived_);
+    ticket().await(arrived_);
+}
+
+Task Collection::receive_fragment(Collection& self, Data room, Reference reference, bool last) {
+    Execution& execution = self.execution_;
+    const Data part = room[{self.arrived_, reference.size}];
+    const Scratch whole(execution.arena(), part.size() < reference.size ? reference.size : 0);
+    Incoming message(execution, self.peer_, execution.context().tags().of_fragment(reference.where),
+                     whole.data().empty() ? part : whole.data());
+    if (last) self.end();
+    co_await Until([&] { return message.has_ended(); }, self.peer_);
+    message.deliver();
+    copy(part, whole.data());
+    self.advance(reference.size, room, last);
+}
+
+Task Collection::answer_offer(Collection& self, Data room, Reference offer) {
+    using Verdict = Ticket::Verdict;
+    Ticket& ticket = self.ticket();
+    const Data part = room[{self.arrived_, offer.size}];
+    const auto fetch = [&](Range range) {
+        const Stopwatch stopwatch(true);
+        const bool fetched = self.can_fetch(room, offer.size) &&
+                             self.inbox_.fetch(part[range], ticket.source() + self.arrived_ + range.offset);
+        offer.nanoseconds += stopwatch.nanoseconds();
+        return fetched;
+    };
+    const bool shared = offer.shared_work && self.can_fetch(room, offer.size);
+    const size_t half = shared ? offer.size / 2 : offer.size;
+    if (shared) ticket.second_half.store(reinterpret_cast<uintptr_t>(part.address() + half), std::memory_order_release);
+    bool done = fetch({0, half});
+
+    Verdict writers = shared ? Verdict::failed : Verdict::done;
+    if (shared && ticket.second_half.exchange(0, std::memory_order_relaxed) == 0) {
+        co_await Until(
+            [&] {
+                writers = ticket.writers_verdict.load(std::memory_order_acquire);
+                return writers != Verdict::none || self.execution_.keep_polling();
+            },
+            self.peer_);
+        offer.nanoseconds += ticket.writers_nanoseconds;
+    }
+    if (done && writers == Verdict::failed) done = fetch({half, offer.size - half});
+    ticket.readers_verdict.store(done ? Verdict::done : Verdict::failed, std::memory_order_release);
+    if (!done) {
+        self.may_fetch_ = false;
         co_return;
     }
+    self.inbox_.learn(offer, 0);
+    self.advance(offer.size, room, false);
+}
 
-    for (size_t arrived = 0;;) {
-        co_await Until([&] { return inbox.has_fragment(); }, link.peer);
-        if (parcel) {
-            if (parcel->borrow(inbox)) break;
-            data = std::exchange(parcel, nullptr)->make_room(sequence);
+// A call that has left reads zeros, so that no operation meets what memory held before.
+void clear_if_void(Execution& execution, Parcel* parcel) {
+    if (!parcel || !execution.has_left()) return;
+    parcel->give_back();
+    std::memset(parcel->make_room(execution).address(), 0, parcel->size());
+}
+
+Task receive_from_neighbor(Execution& execution, Link link, Data room, Parcel* parcel) {
+    Collection collection(execution, link);
+    const Inbox& inbox = link.neighbor->inbox;
+    // The peer may turn out to have no channel. It decides that once, before its first message.
+    if (inbox.writer() != PoolHead::Writer::open && !collection.can_go_on()) {
+        Incoming message(execution, link.peer, execution.tag(), parcel ? parcel->make_room(execution) : room);
+        co_await Until([&] { return message.has_ended_while(!collection.can_go_on()); }, link.peer);
+        if (message.deliver()) {
+            if (inbox.writer() == PoolHead::Writer::unknown)
+                link.neighbor->sends_messages.store(true, std::memory_order_relaxed);
+            collection.end();
+            co_return clear_if_void(execution, parcel);
         }
-        const Carrier carrier = inbox.carrier();
-        const size_t size = inbox.size();
-        const bool last = inbox.is_last();
-        const int tag = tags::fragment(inbox.position());
-        const Data room = data[{arrived, size}];
-        inbox.take(room);
-        if (carrier == Carrier::message) co_await receive_message(sequence, link.peer, tag, room);
-        if (carrier != Carrier::offer) arrived += size;
-        if (arrived > data.size()) sequence.note(SIMX_ERROR_TRUNCATED);
-        if (last) break;
-        co_await next_turn(link.peer);
     }
-    link.receives.pass();
+
+    for (bool first = true; !collection.has_ended(); first = false) {
+        if (!first) co_await next_turn(link.peer);
+        co_await Until([&] { return collection.can_go_on(); }, link.peer);
+        if (first && parcel && collection.lend_to(*parcel)) break;
+        if (first && parcel) room = parcel->make_room(execution);
+        co_await collection.collect(room);
+    }
+    collection.end();
+    clear_if_void(execution, parcel);
+}
+
+} // namespace
+
+Task receive_slowly(Execution& execution, Link link, Data room, Parcel* parcel) {
+    clear_if_void(execution, parcel);
+    if (execution.has_left()) return {};
+    const Neighbor* const neighbor = link.neighbor;
+    const bool shared =
+        neighbor && neighbor->inbox.has_channel() && !neighbor->sends_messages.load(std::memory_order_relaxed);
+    if (execution.watch) execution.watch->transferring(false, link.peer, parcel ? parcel->size() : room.size(), shared);
+    if (shared) return receive_from_neighbor(execution, link, room, parcel);
+
+    execution.context().note_answer_from(link.peer); // this rank cannot leave the call before the peer has entered it
+    return receive_message(execution, link.peer, execution.tag(), parcel ? parcel->make_room(execution) : room);
 }
 
 } // namespace simx

@@ -1,33 +1,35 @@
 // Receiving over a link, by whichever transport it has. Bytes that do not fit are dropped and reported.
 #pragma once
 
-#include "engine/sequence.h"
+#include "engine/execution.h"
 
 namespace simx {
 
-inline void count_receive(Sequence& sequence, size_t size) {
-    sequence.counters().add(SIMX_RECEIVES);
-    sequence.counters().add(SIMX_BYTES_MOVED, size);
+inline void count_receive(Execution& execution, size_t size) {
+    execution.counters().add(SIMX_RECEIVES);
+    execution.counters().add(SIMX_BYTES_MOVED, size);
 }
 
-// Whether the next message is at the front of the channel, whole and of the expected size.
-inline bool has_arrived(Sequence& sequence, Link& link, size_t size) {
-    Inbox& inbox = link.inbox;
-    return inbox.is_open() && link.receives.idle() && size <= long_fragment && sequence.linger([&] {
-        inbox.expect(size);
-        return inbox.has_fragment();
-    }) && inbox.holds_message_of(size);
+// Waits a moment for the peer's channel to have anything, if a whole message of that size could come through it.
+inline bool may_have_arrived(Execution& execution, const Link& link, size_t size) {
+    return link.has_channel && size <= long_fragment && !execution.takes_detours() &&
+           execution.linger([&] { return link.neighbor->inbox.has_anything(size); });
+}
+// Whether the call's next message is there, whole and of the expected size.
+inline bool has_arrived(Execution& execution, const Link& link, size_t size) {
+    return may_have_arrived(execution, link, size) && link.neighbor->inbox.holds(execution.envelope(link), size);
 }
 
 class Parcel;
-// Fills `parcel`, if there is one, instead of `data`.
-Task receive_in_turn(Sequence& sequence, Link& link, Data data, Parcel* parcel);
+// Fills `parcel`, if there is one, instead of `room`.
+Task receive_slowly(Execution& execution, Link link, Data room, Parcel* parcel);
 
-inline Task receive(Sequence& sequence, Link& link, const Data& data) {
-    count_receive(sequence, data.size());
-    if (!has_arrived(sequence, link, data.size())) return receive_in_turn(sequence, link, data, nullptr);
-    link.inbox.take(data);
-    return {};
+inline Task receive(Execution& execution, const Link& link, const Data& room) {
+    count_receive(execution, room.size());
+    if (may_have_arrived(execution, link, room.size()) &&
+        link.neighbor->inbox.take_whole(execution.envelope(link), room))
+        return {};
+    return receive_slowly(execution, link, room, nullptr);
 }
 
 // A message that is read where it arrives: in the sender's shared memory if it can be, otherwise in scratch.
@@ -38,44 +40,45 @@ class Parcel {
     ~Parcel() { give_back(); }
 
     // Drops any earlier message.
-    void receive(Sequence& sequence, Link& link, size_t size) {
+    void receive(Execution& execution, const Link& link, size_t size) {
         give_back();
         size_ = size;
-        count_receive(sequence, size);
-        if (!has_arrived(sequence, link, size))
-            arrival_ = receive_in_turn(sequence, link, {}, this);
-        else if (!borrow(link.inbox))
-            link.inbox.take(make_room(sequence));
+        count_receive(execution, size);
+        if (may_have_arrived(execution, link, size)) {
+            Inbox& inbox = link.neighbor->inbox;
+            if (Reference loan; inbox.take_cell(execution.envelope(link), size, loan)) return borrow(inbox, loan);
+            if (size <= Slot::capacity && inbox.take_whole(execution.envelope(link), make_room(execution))) return;
+        }
+        arrival_ = receive_slowly(execution, link, {}, this);
     }
     auto operator co_await() const { return arrival_.operator co_await(); }
 
     // The bytes, valid until give_back(). The time between the two tells the channel what reading costs.
     Data open() {
         if (!lender_) return scratch_.first(size_);
-        stopwatch_ = Stopwatch(loan_.reference.advice.timed);
-        return {loan_.cell->data(), size_};
+        stopwatch_ = Stopwatch(loan_.advice.timed);
+        return {lender_->cell_of(loan_)->data(), size_};
     }
     void give_back() {
         if (lender_) std::exchange(lender_, nullptr)->give_back(loan_, stopwatch_.nanoseconds());
     }
 
-  private:
-    friend Task receive_in_turn(Sequence& sequence, Link& link, Data data, Parcel* parcel);
-
-    bool borrow(Inbox& inbox) {
-        if (inbox.carrier() != Carrier::cell || !inbox.holds_message_of(size_)) return false;
-        loan_ = inbox.borrow();
-        lender_ = &inbox;
-        return true;
+    // For the transports.
+    size_t size() const { return size_; }
+    void borrow(Inbox& lender, const Reference& loan) {
+        lender.borrow(loan);
+        lender_ = &lender;
+        loan_ = loan;
     }
-    Data make_room(Sequence& sequence) {
-        if (scratch_.data().size() < size_) scratch_ = Scratch(sequence.arena(), size_);
+    Data make_room(Execution& execution) {
+        if (scratch_.data().size() < size_) scratch_ = Scratch(execution.arena(), size_);
         return scratch_.first(size_);
     }
 
+  private:
     size_t size_ = 0;
     Inbox* lender_ = nullptr;
-    Inbox::Loan loan_;
+    Reference loan_;
     Stopwatch stopwatch_{false};
     Scratch scratch_;
     Task arrival_;

@@ -1,57 +1,155 @@
 #include "engine/scheduler.h"
 
-namespace simx {
+#include "engine/process.h"
 
-int Scheduler::submit(Backlog& backlog, Job& job) {
-    {
-        const auto held = lock_.hold();
-        backlog.jobs.push(job);
-        if (backlog.jobs.front() != &job) return SIMX_PENDING;
-    }
-    bool moved = false;
-    return advance(backlog, job, moved);
+namespace simx {
+namespace {
+
+// Each progress also polls this many parked calls in turn. That is the quickest way while there are no more, and it
+// brings the others their timeouts, failures, and any wake-up that was missed.
+constexpr int polled_anyway = 2;
+// The rest of MPI gets its turn, however long the messages are.
+constexpr int most_rounds = 8, most_passes = 64;
+
+} // namespace
+
+void Job::wake() noexcept {
+    Scheduler& scheduler = context_->process().scheduler;
+    const auto held = scheduler.lock_.hold();
+    woken_ = true;
+    if (state_ == State::parked) scheduler.make_ready(*this);
 }
 
-bool Scheduler::progress_parked() {
-    bool moved = false;
-    for (int turns = parked_count_.load(std::memory_order_relaxed); turns > 0; --turns) {
-        auto held = lock_.hold();
-        Backlog* const backlog = parked_.pop();
-        if (!backlog) break;
-        parked_count_.store(parked_count_.load(std::memory_order_relaxed) - 1, std::memory_order_relaxed);
-        Job& job = *backlog->jobs.front();
-        held = {};
+void Scheduler::make_ready(Job& job) {
+    SIMX_INVARIANT(job.state_ != Job::State::ready);
+    if (job.state_ == Job::State::parked) job.Listed<Scheduler>::unlist();
+    job.state_ = Job::State::ready;
+    ready_.push(job);
+    ++ready_count_;
+}
 
-        const int outcome = advance(*backlog, job, moved);
-        if (outcome == SIMX_PENDING) continue;
+// Calls that share a number, or whose tags could, run one after another.
+bool Scheduler::is_admitted(const Job& job) const {
+    const Job* const first = job.sequence_->pending.front();
+    if (!first || first == &job) return true;
+    return !job.sequence_->is_aside() && job.number_ - first->number_ < job.context_->tags().most_at_once();
+}
+
+int Scheduler::submit(Job& job, Context& context, Sequence& sequence, uint32_t number, bool lazy) {
+    SIMX_INVARIANT(!job.execution_ && !job.Listed<Sequence>::is_listed());
+    job.context_ = &context;
+    job.sequence_ = &sequence;
+    job.number_ = number;
+    job.state_ = Job::State::running;
+    job.woken_ = false;
+
+    // Acquire: other threads are done with the sequence. Only this one can give it a pending call.
+    const bool alone = !sequence.has_pending.load(std::memory_order_acquire);
+    const auto admitted = [&] {
+        const auto held = lock_.hold();
+        return is_admitted(job);
+    };
+    bool moved = false;
+    const int outcome = !lazy && (alone || admitted()) ? advance(job, moved) : SIMX_PENDING;
+    if (alone && outcome != SIMX_PENDING) {
+        sequence.oldest.store(sequence.next = number + 1, std::memory_order_relaxed);
+        return outcome;
+    }
+
+    const auto held = lock_.hold();
+    sequence.next = number + 1;
+    sequence.pending.push(job);
+    sequence.has_pending.store(true, std::memory_order_relaxed);
+    add_pending(1);
+    outcome == SIMX_PENDING ? put_aside(job, lazy) : retire(job);
+    return outcome;
+}
+
+bool Scheduler::progress_pending() {
+    const bool many = pending_.load(std::memory_order_relaxed) > polled_anyway;
+    bool moved = false;
+    for (int round = 0; round < (many ? most_rounds : 1); ++round) {
+        try {
+            if (many) process_.node.wake_sleepers();
+        } catch (const std::bad_alloc&) { // NOLINT(bugprone-empty-catch): a call that polls will meet it too
+        }
+        if (!run_ready(round == 0 ? polled_anyway : 0)) break;
         moved = true;
-        turns += parked_count_.load(std::memory_order_relaxed) > 0; // the sequence's next job
-        simx_host_finished(job.owner_, outcome);
     }
     return moved;
 }
 
-int Scheduler::advance(Backlog& backlog, Job& job, bool& moved) {
-    Sequence& sequence = backlog.sequence;
-    if (!std::exchange(job.begun_, true)) job.task_ = job.begin();
-    // The rest of MPI gets its turn, however long the message.
-    for (int passes = 64; passes > 0 && !job.task_.done() && sequence.poll(); --passes) moved = true;
-
-    int outcome = SIMX_PENDING;
-    if (job.task_.done() || sequence.failure()) {
-        job.task_ = {};
-        job.begun_ = false;
-        outcome = job.end();
+bool Scheduler::run_ready(int parked) {
+    int turns = 0;
+    {
+        const auto held = lock_.hold();
+        for (; parked > 0 && !parked_.empty(); --parked) make_ready(*parked_.front());
+        turns = ready_count_;
     }
-    const auto held = lock_.hold();
-    if (outcome != SIMX_PENDING) backlog.jobs.pop();
-    if (backlog.jobs.front()) park(backlog);
-    return outcome;
+    bool moved = false;
+    for (; turns > 0; --turns) {
+        auto taking = lock_.hold();
+        Job* const job = ready_.pop();
+        if (!job) break;
+        --ready_count_;
+        job->state_ = Job::State::running;
+        job->woken_ = false;
+        const bool admitted = job->execution_ || is_admitted(*job);
+        taking.release();
+
+        const int outcome = admitted ? advance(*job, moved) : SIMX_PENDING;
+        auto held = lock_.hold();
+        if (outcome == SIMX_PENDING) {
+            put_aside(*job, false);
+            continue;
+        }
+        const int before = ready_count_;
+        retire(*job);
+        turns += ready_count_ - before;
+        held.release();
+        moved = true;
+        simx_host_finished(job->owner_, outcome);
+    }
+    return moved;
 }
 
-void Scheduler::park(Backlog& backlog) {
-    parked_.push(backlog);
-    parked_count_.store(parked_count_.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+int Scheduler::advance(Job& job, bool& moved) {
+    if (!job.execution_) {
+        if (const int failure = job.sequence_->failure.load(std::memory_order_relaxed)) return failure;
+        try {
+            job.execution_ = &process_.borrow();
+            job.execution_->begin(*job.context_, *job.sequence_, job.number_, &job);
+            job.task_ = job.begin(*job.execution_);
+        } catch (const std::bad_alloc&) {
+            job.sequence_->failure.store(SIMX_ERROR_MEMORY, std::memory_order_relaxed);
+            if (!job.execution_) return SIMX_ERROR_MEMORY;
+            job.execution_->fail(SIMX_ERROR_MEMORY);
+        }
+    }
+    Execution& execution = *job.execution_;
+    int passes = most_passes;
+    for (; passes > 0 && !job.task_.done() && execution.poll(); --passes) moved = true;
+    if (passes == 0) execution.keep_polling();
+    if (!job.task_.done() && !execution.failure()) return SIMX_PENDING;
+
+    job.task_ = {};
+    return Lease(std::exchange(job.execution_, nullptr))->conclude();
+}
+
+void Scheduler::put_aside(Job& job, bool restless) {
+    if (restless || job.woken_ || (job.execution_ && job.execution_->is_restless())) return make_ready(job);
+    job.state_ = Job::State::parked;
+    parked_.push(job);
+}
+
+void Scheduler::retire(Job& job) {
+    Sequence& sequence = *job.sequence_;
+    job.Listed<Sequence>::unlist();
+    add_pending(-1);
+    Job* const first = sequence.pending.front();
+    sequence.oldest.store(first ? first->number_ : sequence.next, std::memory_order_relaxed);
+    if (first && first->state_ == Job::State::parked && !first->execution_) make_ready(*first);
+    if (!first) sequence.has_pending.store(false, std::memory_order_release);
 }
 
 } // namespace simx

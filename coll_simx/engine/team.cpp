@@ -10,16 +10,16 @@ Task Team::multicast_widely(Ranks ranks, Data data, size_t longest_fragment) con
             if (ranks[i] != rank_) sent.add(send(ranks[i], data));
         return sent.join(*this);
     }
-    Array<Link*> links(arena(), ranks.size());
+    Array<Link> links(arena(), ranks.size());
     size_t count = 0;
     for (int i = 0; i < ranks.size(); ++i)
-        if (ranks[i] != rank_) links[count++] = &link(ranks[i]);
+        if (ranks[i] != rank_) links[count++] = link(ranks[i]);
     if (count == 0) return {};
-    if (count == 1 && data.size() <= longest_fragment) return simx::send(*sequence_, *links[0], data);
-    return simx::multicast(*sequence_, links.first(count), data, longest_fragment);
+    if (count == 1 && data.size() <= longest_fragment) return simx::send(*execution_, links[0], data);
+    return simx::multicast(*execution_, links.first(count), data, longest_fragment);
 }
 
-Task Team::copy_in_turns(Sequence& /*sequence*/, Data to, Data from) {
+Task Team::copy_in_turns(Execution& /*execution*/, Data to, Data from) {
     if (to.starts_with(from)) co_return;
     // Shorter turns than a transfer's, since peers wait for those.
     for (const Range range : Segments(from.size(), long_fragment / 2)) {

@@ -1,9 +1,10 @@
 // Some ranks of a communicator: all of them, one node's, or one lane's. A team is a small view and costs nothing.
 #pragma once
 
+#include "engine/process.h"
 #include "engine/receive.h"
 #include "engine/send.h"
-#include "topology/groups.h"
+#include "placement/groups.h"
 #include "topology/ring.h"
 
 namespace simx {
@@ -24,18 +25,20 @@ class Ranks {
 
 class Team {
   public:
+    Team() = default;
     // All ranks. Without a placement they count as being on one node, or each on its own.
-    Team(Sequence& sequence, int size, int rank, bool one_node, const Placement* placement)
-        : sequence_(&sequence),
+    Team(Execution& execution, int size, int rank, bool one_node, const Placement* placement)
+        : execution_(&execution),
           placement_(placement),
           size_(size),
           rank_(rank),
           one_node_(one_node),
           crowded_(placement && placement->crowded) {}
 
-    operator Executor&() const { return *sequence_; }
-    Sequence& sequence() const { return *sequence_; }
-    Arena& arena() const { return sequence_->arena(); }
+    operator Executor&() const { return *execution_; }
+    Execution& execution() const { return *execution_; }
+    Process& process() const { return execution_->process(); }
+    Arena& arena() const { return execution_->arena(); }
     Scratch scratch(size_t size) const { return {arena(), size}; }
 
     int size() const { return size_; }
@@ -56,12 +59,12 @@ class Team {
     Team own_group() const {
         const Groups all = groups();
         const int group = all.group_of(rank_);
-        Team team(*sequence_, all.size(group), all.index_of(rank_), true, placement_->within.get());
+        Team team(*execution_, all.size(group), all.index_of(rank_), true, placement_->within.get());
         team.peers_ = &placement_->peers[all.start(group)];
         return team;
     }
     Team lane(int index) const {
-        Team team(*sequence_, groups().count(), groups().group_of(rank_), one_node_, nullptr);
+        Team team(*execution_, groups().count(), groups().group_of(rank_), one_node_, nullptr);
         team.peers_ = placement_->peers.data();
         team.starts_ = placement_->starts.data();
         team.shift_ = index;
@@ -70,29 +73,33 @@ class Team {
     }
     // The other group of an intercommunicator.
     Team remote(int size) const {
-        Team team(*sequence_, size, -1, false, nullptr);
+        Team team(*execution_, size, -1, false, nullptr);
         team.shift_ = size_;
         return team;
     }
 
-    Link& link(int rank) const { return sequence_->link(peer(rank)); }
+    bool is_near(int rank) const { return simx_host_neighbor(execution_->context().network(), peer(rank)) >= 0; }
+    Link link(int rank) const { return execution_->context().link(peer(rank)); }
 
     // Empty data is neither sent nor received.
-    Task send(int to, const Data& data) const { return data.empty() ? Task() : simx::send(*sequence_, link(to), data); }
-    Task receive(int from, const Data& data) const {
-        return data.empty() ? Task() : simx::receive(*sequence_, link(from), data);
+    Task send(int to, const Data& data) const {
+        return data.empty() ? Task() : simx::send(*execution_, link(to), data);
     }
-    void receive(int from, size_t size, Parcel& parcel) const { parcel.receive(*sequence_, link(from), size); }
+    Task receive(int from, const Data& data) const {
+        return data.empty() ? Task() : simx::receive(*execution_, link(from), data);
+    }
+    void receive(int from, size_t size, Parcel& parcel) const { parcel.receive(*execution_, link(from), size); }
     // Receiving without a task: once a message has arrived, `use` can read it in shared memory.
-    bool has_arrived(int from, size_t size) const { return simx::has_arrived(*sequence_, link(from), size); }
+    bool has_arrived(int from, size_t size) const { return simx::has_arrived(*execution_, link(from), size); }
     template <class Use>
     void read(int from, size_t size, Use use) const {
-        count_receive(*sequence_, size);
-        link(from).inbox.read(use);
+        count_receive(*execution_, size);
+        const Link source = link(from);
+        source.neighbor->inbox.read_whole(execution_->envelope(source), size, use);
     }
     // Messages without data.
-    Task signal(int to) const { return simx::send(*sequence_, link(to), {}); }
-    Task await_signal(int from) const { return simx::receive(*sequence_, link(from), {}); }
+    Task signal(int to) const { return simx::send(*execution_, link(to), {}); }
+    Task await_signal(int from) const { return simx::receive(*execution_, link(from), {}); }
 
     // Sends to each of `ranks` but the own one.
     Task multicast(const Ranks& ranks, const Data& data) const {
@@ -107,8 +114,8 @@ class Team {
     }
     // A rank's transfer to itself. A long one takes turns with the other transfers.
     Task copy(const Data& to, const Data& from) const {
-        if (from.size() > to.size()) sequence_->note(SIMX_ERROR_TRUNCATED);
-        if (from.size() > long_fragment) return copy_in_turns(*sequence_, to, from);
+        if (from.size() > to.size()) execution_->note(SIMX_ERROR_TRUNCATED);
+        if (from.size() > long_fragment) return copy_in_turns(*execution_, to, from);
         simx::copy(to, from);
         return {};
     }
@@ -119,13 +126,13 @@ class Team {
         return peers_[starts_ ? starts_[rank] + shift_ % (starts_[rank + 1] - starts_[rank]) : rank];
     }
     Task multicast_widely(Ranks ranks, Data data, size_t longest_fragment) const;
-    static Task copy_in_turns(Sequence& sequence, Data to, Data from);
+    static Task copy_in_turns(Execution& execution, Data to, Data from);
 
-    Sequence* sequence_;
-    const Placement* placement_;
+    Execution* execution_ = nullptr;
+    const Placement* placement_ = nullptr;
     const int *peers_ = nullptr, *starts_ = nullptr;
-    int size_, rank_, shift_ = 0;
-    bool one_node_, crowded_;
+    int size_ = 0, rank_ = 0, shift_ = 0;
+    bool one_node_ = false, crowded_ = false;
 };
 
 } // namespace simx

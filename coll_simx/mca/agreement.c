@@ -1,9 +1,10 @@
 /* Ranks whose settings differ would pick different algorithms and hang. Each publishes a summary of its own before
  * Open MPI's start-up exchange, and later compares it with the next rank's. Round the ring, that also finds ranks
  * without simx. */
+#include "mca/agreement.h"
+
 #include <stdio.h>
 
-#include "mca/component.h"
 #include "mca/exchange.h"
 
 enum { REPORT = 1, CHECK = 2, REPRODUCIBLE = 4 };

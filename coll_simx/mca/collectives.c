@@ -1,7 +1,10 @@
-/* The functions that Open MPI calls. Each collective describes its arguments once, for all three forms. Arguments that
+/* Each collective describes its arguments once, for all three forms. Arguments that
  * do not matter on a rank may be garbage, and are never read. */
+#include "mca/collectives.h"
+
+#include "mca/construction.h"
 #include "mca/datatype.h"
-#include "mca/request.h"
+#include "mca/tags.h"
 
 typedef ompi_datatype_t* datatype;
 #define INLINE static inline __attribute__((always_inline))
@@ -15,7 +18,7 @@ INLINE bool begin(simx_call* call, simx_module* module, simx_collective collecti
     call->op.handle = NULL;
     call->neighbors = NULL;
     if (OPAL_UNLIKELY(module->inter)) module->network.local = module->network.comm->c_local_comm;
-    if (collective < simx_neighbor_allgather) return true;
+    if (!simx_has(collective, SIMX_NEIGHBORHOOD)) return true;
     call->neighbors = module->neighbors ? module->neighbors : simx_read_neighbors(module);
     return call->neighbors != NULL;
 }
@@ -225,6 +228,7 @@ INLINE bool describe_REDUCE_SCATTER(REDUCE_SCATTER_PARAMETERS simx_call* call, s
     X(neighbor_alltoallw, NEIGHBOR_ALLTOALLW)
 
 INLINE int run(simx_module* module, simx_call* call) {
+    simx_keep_foreign_tags_away(module, call);
     const int outcome = simx_run(module->core, call);
     simx_share_progress(module);
     return simx_to_mpi_error(outcome);
@@ -232,7 +236,7 @@ INLINE int run(simx_module* module, simx_call* call) {
 
 /* On one rank a call is at most a copy, which takes less time than reaching the core does. */
 INLINE bool may_skip_core(const simx_module* module, simx_collective collective) {
-    return collective != simx_alltoallw && collective < simx_neighbor_allgather && module->alone &&
+    return !simx_has(collective, SIMX_TYPES | SIMX_NEIGHBORHOOD) && module->alone &&
            module->forced[collective].algorithm == SIMX_AUTO;
 }
 
@@ -248,6 +252,13 @@ INLINE bool copy_alone(const simx_call* call) {
         memmove((void*)((uintptr_t)out->base + out->type.true_lb), (void*)((uintptr_t)in->base + in->type.true_lb),
                 size);
     return true;
+}
+
+/* Always inlined, it sees the caller of the function that it is in. */
+INLINE int begin_nonblocking(simx_module* module, simx_call* call, ompi_request_t** request) {
+    return call->collective == simx_allreduce
+               ? simx_begin_iallreduce(module, call, request, __builtin_return_address(0))
+               : simx_begin_nonblocking(module, call, request);
 }
 
 #define DESCRIBE(name, signature, call) \
@@ -271,7 +282,7 @@ INLINE bool copy_alone(const simx_call* call) {
     }                                                                                                            \
     static int nonblocking_##name(signature##_PARAMETERS ompi_communicator_t* comm, ompi_request_t** request,    \
                                   mca_coll_base_module_t* base) {                                                \
-        WITH_REQUEST(name, signature, simx_begin_nonblocking);                                                   \
+        WITH_REQUEST(name, signature, begin_nonblocking);                                                        \
     }                                                                                                            \
     static int persistent_##name(signature##_PARAMETERS ompi_communicator_t* comm, ompi_info_t* info,            \
                                  ompi_request_t** request, mca_coll_base_module_t* base) {                       \

@@ -14,6 +14,7 @@
 #include "ompi/proc/proc.h"
 #include "ompi/request/request.h"
 #include "opal/runtime/opal_progress.h"
+#include "simx/core.h"
 
 #if OMPI_MAJOR_VERSION == 4
 
@@ -30,6 +31,7 @@ extern bool ompi_mpi_yield_when_idle; /* exported, but in no header */
 #define SIMX_PMIX_THIS_NODE OPAL_PMIX_LOCAL
 #define SIMX_PMIX_NOT_FOUND OPAL_ERR_NOT_FOUND
 #define SIMX_PMIX_LOCALITY OPAL_PMIX_LOCALITY_STRING
+#define SIMX_PMIX_LOCAL_PEERS OPAL_PMIX_LOCAL_PEERS
 #define SIMX_PMIX_STRING OPAL_STRING
 #define COMPAT_CONVERTOR_ROUNDS_STRIDES false
 
@@ -62,6 +64,19 @@ static inline int compat_get_bytes(const char* key, opal_process_name_t peer, in
 
 static inline unsigned compat_communicator_index(const ompi_communicator_t* comm) {
     return comm->c_contextid;
+}
+
+static inline uint32_t compat_communicator_id(const ompi_communicator_t* comm) {
+    return comm->c_contextid;
+}
+
+/* With mpi_assert_allow_overtaking, ob1 gives up the order of collectives' messages too. */
+static inline bool compat_may_overtake(const ompi_communicator_t* comm) {
+    return OMPI_COMM_CHECK_ASSERT_ALLOW_OVERTAKE(comm);
+}
+
+static inline void compat_remove_after_job(char* path) {
+    if (opal_pmix.register_cleanup) opal_pmix.register_cleanup(path, false, false, false);
 }
 
 static inline bool compat_fault_tolerance_is_on(void) {
@@ -106,6 +121,7 @@ static inline void compat_copy_with_device(void* to, const void* from, size_t si
 #define SIMX_PMIX_THIS_NODE PMIX_LOCAL
 #define SIMX_PMIX_NOT_FOUND PMIX_ERR_NOT_FOUND
 #define SIMX_PMIX_LOCALITY PMIX_LOCALITY_STRING
+#define SIMX_PMIX_LOCAL_PEERS PMIX_LOCAL_PEERS
 #define SIMX_PMIX_STRING PMIX_STRING
 /* It steps through short runs of a datatype in whole basic elements, whatever their stride in bytes. */
 #define COMPAT_CONVERTOR_ROUNDS_STRIDES true
@@ -136,6 +152,22 @@ static inline int compat_get_bytes(const char* key, opal_process_name_t peer, in
 
 static inline unsigned compat_communicator_index(const ompi_communicator_t* comm) {
     return comm->c_index;
+}
+
+/* A communicator that is made from a group has another index on each rank, and a long id that PMIx gives out once. */
+static inline uint32_t compat_communicator_id(const ompi_communicator_t* comm) {
+    if (OMPI_COMM_IS_GLOBAL_INDEX(comm)) return comm->c_index;
+    const uint64_t derived = comm->c_contextid.cid_sub.u64 * 0x9e3779b97f4a7c15;
+    return (uint32_t)(comm->c_contextid.cid_base + (derived >> 32)) | SIMX_UNIQUE_ID;
+}
+
+static inline bool compat_may_overtake(const ompi_communicator_t* comm) {
+    (void)comm;
+    return false;
+}
+
+static inline void compat_remove_after_job(char* path) {
+    opal_pmix_register_cleanup(path, false, false, false);
 }
 
 static inline bool compat_fault_tolerance_is_on(void) {

@@ -2,7 +2,7 @@
 #ifndef SIMX_MCA_DATATYPE_H
 #define SIMX_MCA_DATATYPE_H
 
-#include "mca/component.h"
+#include "mca/state.h"
 
 /* index.c. A description that is no longer than the distance between two marks needs no index. */
 enum { SIMX_ENTRIES_PER_MARK = 32 };

@@ -1,59 +1,6 @@
-/* Modules are made inside Open MPI's progress loop, at a different moment on each rank, so nothing here communicates.
- */
 #include "mca/module.h"
 
 #include "ompi/mca/topo/base/base.h"
-
-static void construct(simx_module* module) {
-    memset((char*)module + sizeof module->super, 0, sizeof *module - sizeof module->super);
-}
-
-static void destruct(simx_module* module) {
-    simx_communicator_destroy(module->core);
-    free(module->neighbors);
-    free(module->types);
-}
-
-static OBJ_CLASS_INSTANCE(simx_module, mca_coll_base_module_t, construct, destruct);
-
-static int enable(mca_coll_base_module_t* base, ompi_communicator_t* comm) {
-    simx_module* const module = (simx_module*)base;
-    simx_group group = {.rank = module->rank,
-                        .size = module->network.local_size,
-                        .remote_size = module->inter ? module->peers : 0,
-                        .one_node = true,
-                        .tags = simx_tag_count()};
-    for (int peer = 0; peer < group.size && group.one_node; ++peer)
-        group.one_node = simx_host_same_node(&module->network, peer);
-    module->core = simx_communicator_create(simx_state.process, &module->network, &group, module->forced);
-    /* Stepping aside on this rank alone would leave the others waiting. */
-    if (!module->core) simx_stop_job("out of memory for a communicator");
-    if (comm == MPI_COMM_SELF) simx_report_at_finalize();
-    return OMPI_SUCCESS;
-}
-
-mca_coll_base_module_t* simx_query_communicator(ompi_communicator_t* comm, int* priority) {
-    enum { TUNED_PRIORITY = 30, SELF_PRIORITY = 75 };
-    simx_compare_settings(comm);
-    *priority = simx_state.priority;
-    if (*priority < 0) return NULL;
-    /* Where simx is to replace the stock algorithms, it replaces the one for single ranks too. */
-    if (!OMPI_COMM_IS_INTER(comm) && ompi_comm_size(comm) == 1 && *priority > TUNED_PRIORITY &&
-        *priority <= SELF_PRIORITY)
-        *priority = SELF_PRIORITY + 1;
-
-    simx_module* const module = OBJ_NEW(simx_module);
-    if (!module) simx_stop_job("out of memory for a communicator");
-    module->network = (simx_network){comm, comm, ompi_comm_size(comm)};
-    module->rank = ompi_comm_rank(comm);
-    module->inter = OMPI_COMM_IS_INTER(comm);
-    module->peers = module->inter ? ompi_comm_remote_size(comm) : ompi_comm_size(comm);
-    module->alone = module->peers == 1 && !module->inter && !simx_observes_calls(&simx_state.settings);
-    memcpy(module->forced, simx_state.forced, sizeof module->forced);
-    module->super.coll_module_enable = enable;
-    simx_install_collectives(module);
-    return &module->super;
-}
 
 const simx_neighbors* simx_read_neighbors(simx_module* module) {
     ompi_communicator_t* const comm = module->network.comm;

@@ -2,13 +2,20 @@
 #ifndef SIMX_MCA_MODULE_H
 #define SIMX_MCA_MODULE_H
 
-#include "mca/component.h"
+#include "mca/state.h"
 
 struct simx_network {
     ompi_communicator_t* comm;
     ompi_communicator_t* local; /* reaches the own group: `comm`, or an intercommunicator's hidden one */
     int local_size;
 };
+
+/* The communicators that Open MPI is building from this one. */
+typedef struct simx_construction {
+    opal_atomic_lock_t lock;
+    const void* current; /* names the one whose calls may run */
+    struct simx_chain* waiting;
+} simx_construction;
 
 typedef struct simx_module {
     mca_coll_base_module_t super;
@@ -22,9 +29,9 @@ typedef struct simx_module {
     simx_neighbors* neighbors; /* read on first use: the topology is attached after the module */
     simx_type* types;          /* room to describe the datatypes of a `w` call */
     size_t type_count;
+    simx_construction construction;
 } simx_module;
 
-mca_coll_base_module_t* simx_query_communicator(ompi_communicator_t* comm, int* priority);
 /* These return null without memory. */
 const simx_neighbors* simx_read_neighbors(simx_module* module);
 simx_type* simx_room_for_types(simx_module* module, size_t count);
@@ -35,10 +42,5 @@ static inline void simx_share_progress(simx_module* module) {
     __atomic_store_n(&module->calls, calls, __ATOMIC_RELAXED);
     if (OPAL_UNLIKELY(calls % 64 == 0) && (module->peers > 1 || module->inter)) opal_progress();
 }
-
-/* collectives.c */
-void simx_install_collectives(simx_module* module);
-/* transport.c */
-int simx_tag_count(void);
 
 #endif

@@ -1,17 +1,17 @@
-/* The MCA parameters and MPI_T counters. A bad value becomes the reason why the job must not start. */
+#include "mca/parameters.h"
+
 #include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <strings.h>
 #include <unistd.h>
 
-#include "mca/component.h"
 #include "opal/mca/base/mca_base_pvar.h"
 #include "opal/mca/base/mca_base_vari.h"
 
 enum { NAME_SIZE = 96, TEXT_SIZE = 512, MOST_ALGORITHMS = 16 };
 
-static const mca_base_component_t* const component = &mca_coll_simx_component.collm_version;
+static const mca_base_component_t* component;
 static const char environment_prefix[] = "OMPI_MCA_coll_simx_";
 
 __attribute__((format(printf, 3, 4))) static void append(char* text, size_t size, const char* format, ...) {
@@ -161,6 +161,9 @@ static void add_general_parameters(void) {
              &simx_state.report_file);
     if (simx_state.report_file && simx_state.report_file[0]) settings->report = true;
     add_switch("check", "Compare each call across the ranks, and name a mismatch", &settings->check);
+    add_switch("trace", "Print each message that a call sends or expects", &settings->trace);
+    add_switch("progress_thread", "Advance pending calls while the program is outside MPI; needs MPI_THREAD_MULTIPLE",
+               &simx_state.progress_thread);
     add_switch("reproducible", "Give reductions the same bits whatever the placement, form, count and tuning",
                &settings->reproducible);
 }
@@ -175,7 +178,8 @@ static void refuse_unknown_names(void) {
         if (mca_base_var_find(NULL, "coll", "simx", name) < 0)
             append(simx_state.refusal, sizeof simx_state.refusal,
                    "there is no parameter coll_simx_%s; the choices are priority, shared_memory_limit, rules_file, "
-                   "report, report_file, check, timeout, reproducible, and a collective's name with _algorithm and, "
+                   "report, report_file, check, timeout, trace, progress_thread, reproducible, and a collective's name "
+                   "with _algorithm and, "
                    "where its algorithms have one, _segment_size or _radix (see ompi_info --param coll simx --level 9)",
                    name);
     }
@@ -184,7 +188,7 @@ static void refuse_unknown_names(void) {
 /* The component below knows nothing of reproducibility. */
 static void refuse_foreign_reductions(void) {
     for (int collective = 0; collective < SIMX_COLLECTIVE_COUNT; ++collective) {
-        if (!simx_is_reduction(collective) || simx_state.forced[collective].algorithm != SIMX_NONE) continue;
+        if (!simx_has(collective, SIMX_REDUCES) || simx_state.forced[collective].algorithm != SIMX_NONE) continue;
         char name[NAME_SIZE];
         snprintf(name, sizeof name, "%s_algorithm", simx_collective_name(collective));
         refuse(name, "none", "auto, or turn coll_simx_reproducible off");
@@ -205,7 +209,8 @@ static void add_counter(simx_counter counter, const char* name, const char* help
                                      NULL, (void*)(uintptr_t)counter);
 }
 
-int simx_register_parameters(void) {
+int simx_register_parameters(const mca_base_component_t* own) {
+    component = own;
     simx_state.refusal[0] = '\0';
     add_general_parameters();
     for (int collective = 0; collective < SIMX_COLLECTIVE_COUNT; ++collective) add_collective(collective);

@@ -1,7 +1,4 @@
-/* Collects the report. The attributes of MPI_COMM_SELF are deleted at the start of MPI_Finalize, while MPI still
- * works, and the first one set is deleted last. */
-#include "mca/component.h"
-#include "ompi/attribute/attribute.h"
+#include "mca/report.h"
 
 static bool published;
 static char* own_json_path; /* for a report on this process alone */
@@ -11,8 +8,8 @@ static const char* json_path(void) {
 }
 
 /* Point-to-point messages, so that the report depends on no collective that the user may have forced or turned off. */
-static int collect(MPI_Comm self, int keyval, void* value, void* state) {
-    (void)self, (void)keyval, (void)value, (void)state;
+void simx_report_at_finalize(void) {
+    if (!simx_state.settings.report) return;
     enum { TAG = MCA_COLL_BASE_TAG_GATHERV };
     ompi_communicator_t* const world = MPI_COMM_WORLD;
     size_t size = 0;
@@ -21,7 +18,7 @@ static int collect(MPI_Comm self, int keyval, void* value, void* state) {
     if (ompi_comm_rank(world) != 0) {
         MCA_PML_CALL(send(description, size, MPI_BYTE, 0, TAG, MCA_PML_BASE_SEND_SYNCHRONOUS, world));
         free(description);
-        return MPI_SUCCESS;
+        return;
     }
     for (int rank = 0; rank < ompi_comm_size(world); ++rank) {
         if (rank > 0) {
@@ -36,19 +33,6 @@ static int collect(MPI_Comm self, int keyval, void* value, void* state) {
         free(description);
     }
     simx_report_publish(simx_state.process, json_path());
-    return MPI_SUCCESS;
-}
-
-void simx_report_at_finalize(void) {
-    if (!simx_state.settings.report) return;
-    const ompi_attribute_fn_ptr_union_t copy = {
-        .attr_communicator_copy_fn = (__typeof__(copy.attr_communicator_copy_fn))(void (*)(void))MPI_COMM_NULL_COPY_FN};
-    const ompi_attribute_fn_ptr_union_t delete = {.attr_communicator_delete_fn = collect};
-    ompi_communicator_t* const self = MPI_COMM_SELF;
-    int keyval = 0;
-    if (ompi_attr_create_keyval(COMM_ATTR, copy, delete, &keyval, NULL, 0, NULL) != OMPI_SUCCESS) return;
-    ompi_attr_set_c(COMM_ATTR, self, &self->c_keyhash, keyval, NULL, false);
-    ompi_attr_free_keyval(COMM_ATTR, &keyval, false);
 }
 
 /* Open MPI frees the parameter's text before it closes the component. */

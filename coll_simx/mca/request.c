@@ -1,6 +1,9 @@
 /* Requests for nonblocking and persistent calls. */
 #include "mca/request.h"
 
+#include "mca/progress.h"
+#include "mca/tags.h"
+
 typedef struct simx_request {
     ompi_coll_base_nbc_request_t super; /* the bindings write into its fields */
     simx_operation* operation;
@@ -11,13 +14,12 @@ typedef struct simx_request {
     struct simx_request* next_spare;
 } simx_request;
 
-enum { MOST_SPARES = 64 };
+enum { MOST_SPARES = 256 };
 static struct {
     opal_atomic_lock_t lock;
     simx_request* first;
     int count;
 } spares;
-static bool progress_is_registered;
 
 static void lock(void) {
     if (opal_using_threads()) opal_atomic_lock(&spares.lock);
@@ -25,10 +27,6 @@ static void lock(void) {
 
 static void unlock(void) {
     if (opal_using_threads()) opal_atomic_unlock(&spares.lock);
-}
-
-static int progress(void) {
-    return simx_progress(simx_state.process);
 }
 
 /* Open MPI keeps neither a persistent call's handles nor any call's communicator alive. */
@@ -117,20 +115,16 @@ void simx_host_finished(void* owner, int outcome) {
     complete(owner, outcome, true);
 }
 
-/* Programs without such calls never pay for the callback. Registering twice is harmless. */
-static void ensure_progress(void) {
-    if (__atomic_load_n(&progress_is_registered, __ATOMIC_RELAXED)) return;
-    opal_progress_register(progress);
-    __atomic_store_n(&progress_is_registered, true, __ATOMIC_RELAXED);
-}
-
 static int start_requests(size_t count, ompi_request_t** handles) {
     for (size_t i = 0; i < count; ++i) {
         if (!REQUEST_COMPLETE(handles[i])) return MPI_ERR_REQUEST;
         activate(handles[i]);
         const simx_request* const request = (simx_request*)handles[i];
         const int outcome = simx_start(request->operation);
-        if (outcome == SIMX_PENDING) continue;
+        if (outcome == SIMX_PENDING) {
+            simx_note_pending();
+            continue;
+        }
         simx_share_progress(request->module);
         complete(handles[i], outcome, false);
     }
@@ -150,7 +144,6 @@ static simx_request* obtain(void) {
     request = calloc(1, sizeof *request);
     if (!request) return NULL;
 
-    ensure_progress();
     OBJ_CONSTRUCT(&request->super, ompi_coll_base_nbc_request_t);
     ompi_request_t* const base = &request->super.super;
     base->req_type = OMPI_REQUEST_COLL;
@@ -228,6 +221,7 @@ static bool set_up(simx_request* request, simx_module* module, bool persistent) 
 int simx_begin_nonblocking(simx_module* module, simx_call* call, ompi_request_t** handle) {
     simx_request* const request = request_of(call);
     if (!set_up(request, module, false)) return simx_drop_call(call);
+    simx_keep_foreign_tags_away(module, call);
     activate(&request->super.super);
     const int outcome = simx_issue(request->operation, module->core, call);
     if (outcome == SIMX_SUCCESS) {
@@ -238,8 +232,21 @@ int simx_begin_nonblocking(simx_module* module, simx_call* call, ompi_request_t*
     }
     hold_handles(request, true); /* the caller holds them until this returns */
     *handle = &request->super.super;
-    if (outcome != SIMX_PENDING) complete(*handle, outcome, false);
+    outcome == SIMX_PENDING ? simx_note_pending() : complete(*handle, outcome, false);
     return OMPI_SUCCESS;
+}
+
+void simx_make_for_host(simx_module* module, simx_call* call, ompi_request_t** handle) {
+    simx_request* const request = request_of(call);
+    set_up(request, module, false); /* it has no arrays to copy */
+    hold_handles(request, true);
+    activate(*handle = &request->super.super);
+}
+
+void simx_begin_for_host(simx_call* call) {
+    simx_request* const request = request_of(call);
+    const int outcome = simx_issue_for_host(request->operation, request->module->core, call);
+    outcome == SIMX_PENDING ? simx_note_pending() : complete(&request->super.super, outcome, true);
 }
 
 int simx_make_persistent(simx_module* module, simx_call* call, ompi_request_t** handle) {
@@ -256,8 +263,6 @@ int simx_make_persistent(simx_module* module, simx_call* call, ompi_request_t** 
 }
 
 void simx_close_requests(void) {
-    if (progress_is_registered) opal_progress_unregister(progress);
-    progress_is_registered = false;
     while (spares.first) {
         simx_request* const request = spares.first;
         spares.first = request->next_spare;

@@ -1,92 +1,215 @@
-// The reader's end of a channel.
+// The reader's end of a channel. Any thread may use it. A receive takes its fragment from the front of the channel if
+// it can, and first moves those of other calls to the stash.
 #pragma once
 
-#include "node/channel.h"
+#include "data/kernels.h"
+#include "node/pool.h"
+#include "node/stash.h"
 
 namespace simx {
 
-class Inbox : public ChannelEnd {
+class Inbox {
   public:
-    bool has_fragment() {
-        header_ = slot().header.load(std::memory_order_acquire);
-        return header_.number == position_ + 1;
+    Inbox(Pool& pool, Peer& peer, const Kernels& kernels, Stockpile& memory, const bool& threads)
+        : pool_(pool), peer_(peer), kernels_(kernels), lock_(threads), stash_(memory) {}
+
+    Pool& pool() const { return pool_; }
+    Peer& peer() const { return peer_; }
+    bool has_channel() const { return pool_.layout().has_channel(peer_.number); }
+    PoolHead::Writer writer() const { return pool_.head().writers[peer_.number].load(std::memory_order_relaxed); }
+
+    // ---- Whole messages that have arrived, which need no waiting and no frame ----
+
+    // Also asks for the further lines of a short message, so that they travel beside its header and not after it.
+    bool has_anything(size_t expected_size) {
+        const auto held = lock_.hold();
+        if (channel_ && expected_size <= 256)
+            for (size_t at = 64; at < offsetof(Slot, bytes) + expected_size; at += 64)
+                __builtin_prefetch(reinterpret_cast<const std::byte*>(&ring_slot()) + at);
+        return front() || stash_.fragments() > 0;
     }
-
-    void fetch_header() const { __builtin_prefetch(&slot()); }
-    // Asks for the further lines of a short message, so that they travel beside its header and not after it.
-    void expect(size_t size) const {
-        if (size > 256) return;
-        for (size_t at = 64; at < sizeof(Header) + size; at += 64)
-            __builtin_prefetch(reinterpret_cast<const std::byte*>(&slot()) + at);
+    void fetch_header() const {
+        if (!lock_.is_needed() && channel_) __builtin_prefetch(&ring_slot());
     }
-
-    // The rest is about the fragment that has_fragment() found.
-    Carrier carrier() const { return header_.carrier; }
-    bool is_last() const { return header_.last; }
-    size_t size() const { return carrier() == Carrier::slot ? header_.size : slot().reference.size; }
-
-    bool holds_message_of(size_t expected) const {
-        return is_last() && carrier() <= Carrier::cell && size() == expected;
+    bool holds(const Envelope& envelope, size_t size) {
+        const auto held = lock_.hold();
+        return find_whole(envelope, size) != nullptr;
     }
-
-    // Takes the fragment into `room`, and drops what does not fit. An offer gives no bytes yet, and one that comes by
-    // message is for the caller to receive.
-    void take(const Data& room) {
-        if (carrier() != Carrier::slot)
-            take_by_reference(room);
-        else if (const Data filled = room.first(header_.size); !filled.empty())
-            filled.unpack(slot().bytes);
-        pop();
-    }
-
-    // Shows `use` a fragment in a slot or cell where it lies, and takes it.
-    template <class Use>
-    void read(Use use) {
-        if (carrier() == Carrier::slot) {
-            use(Data(slot().bytes, header_.size));
-            return pop();
+    // Returns false, having done nothing, unless it holds such a message.
+    bool take_whole(const Envelope& envelope, const Data& room) {
+        auto held = lock_.hold();
+        const Slot* const slot = find_whole(envelope, room.size());
+        if (!slot) return false;
+        if (carrier_of(*slot) == Carrier::slot) {
+            if (!room.empty()) room.unpack(slot->bytes);
+            remove(*slot);
+            return true;
         }
-        const Loan loan = borrow();
-        const Stopwatch stopwatch(loan.reference.advice.timed);
-        use(Data(loan.cell->data(), loan.reference.size));
-        give_back(loan, stopwatch.nanoseconds());
+        const Reference reference = take_reference(*slot);
+        held.release();
+        unload(reference, room);
+        return true;
+    }
+    // The same for one in a cell, which is then to be borrowed.
+    bool take_cell(const Envelope& envelope, size_t size, Reference& reference) {
+        const auto held = lock_.hold();
+        const Slot* const slot = find_whole(envelope, size);
+        if (!slot || carrier_of(*slot) != Carrier::cell) return false;
+        reference = take_reference(*slot);
+        return true;
+    }
+    // Shows `use` a message that it holds, where that lies.
+    template <class Use>
+    void read_whole(const Envelope& envelope, size_t size, Use use) {
+        auto held = lock_.hold();
+        const Slot* slot = find_whole(envelope, size);
+        SIMX_INVARIANT(slot);
+        if (carrier_of(*slot) == Carrier::cell) {
+            const Reference reference = take_reference(*slot);
+            held.release();
+            const Stopwatch stopwatch(reference.advice.timed);
+            use(Data(borrow(reference)->data(), size));
+            return give_back(reference, stopwatch.nanoseconds());
+        }
+        // `use` may read another inbox, so it runs without the lock.
+        alignas(8) std::byte copied[Slot::capacity];
+        const std::byte* bytes = slot->bytes;
+        if (held) {
+            bytes = static_cast<std::byte*>(std::memcpy(copied, bytes, size));
+            remove(*std::exchange(slot, nullptr));
+            held.release();
+        }
+        use(Data(bytes, size));
+        if (slot) remove(*slot);
     }
 
-    // A fragment that stays in its cell while the reader works on it.
-    struct Loan {
-        Cell* cell;
-        Reference reference;
+    // ---- Fragment by fragment ----
+
+    // Keeps a receive's place among those of its call.
+    class Place : Stash::Wait {
+      public:
+        Place(Inbox& inbox, const CallId& own_call, Sleeper* own_sleeper);
+        ~Place();
+
+      private:
+        friend Inbox;
+        Inbox& inbox_;
     };
-    Loan borrow() {
-        const Loan loan = locate();
-        pop();
-        return loan;
-    }
-    void give_back(const Loan& loan, uint32_t nanoseconds);
+    struct Arrival {
+        Carrier carrier;
+        bool last;
+        uint32_t length; // from the envelope
+        size_t size;
+        Reference reference; // unless the carrier is the slot
+    };
+    enum class Search { nothing, found, overtaken }; // by a later call of the same sequence
+    Search search(const Place& place);
+    // Takes what `search` has found. Bytes in the slot go to `room`, as far as they fit.
+    Arrival take(const Place& place, const Data& room);
+    bool is_next_in_cell(const Place& place, size_t size);
 
-  private:
-    Loan locate() const {
-        const Reference& reference = slot().reference;
-        auto* cell =
-            reinterpret_cast<Cell*>((reference.in_readers_pool ? pool_->base() : peer_->base) + reference.where);
+    // ---- Cells. Each that a fragment brings must be unloaded, or borrowed and given back. ----
+
+    void unload(const Reference& reference, Data room);
+    Cell* borrow(const Reference& reference) const {
+        Cell* const cell = cell_of(reference);
         if (!reference.sole_reader) prefetch_for_writing(cell); // for counting it down
         // The processor's own prefetcher needs a few misses to start.
         for (size_t at = 0; at < std::min<size_t>(reference.size, 4 * KiB); at += 64)
             __builtin_prefetch(cell->data() + at);
-        return {cell, reference};
+        return cell;
     }
-    void pop() {
-        // A writer that has run ahead polls `taken`, so each store to it is a miss. Only offers need one at once.
-        if (++position_ % 4 == 0 || carrier() != Carrier::slot)
-            channel_->taken.store(position_, std::memory_order_release);
+    void give_back(const Reference& reference, uint32_t nanoseconds);
+    Cell* cell_of(const Reference& reference) const {
+        return reference.in_readers_pool ? pool_.cell_at(reference.where) : peer_.cell_at(reference.where);
     }
-    void take_by_reference(Data room);
-    void answer(const Reference& offer, const Data& room);
-    void learn(const Reference& reference, uint32_t nanoseconds);
 
-    Header header_{};
-    uint32_t offer_nanoseconds_ = 0;
-    bool may_read_peer_ = true;
+    // Tells the advisor what a fragment has cost the reader.
+    void learn(const Reference& reference, uint32_t nanoseconds);
+    // Copies from the writer's private memory.
+    bool fetch(const Data& room, uintptr_t source);
+    void acknowledge_ticket();
+
+    // ---- For the process as a whole ----
+
+    // Stashes all that has arrived, if a parked call may be waiting for it.
+    void wake_sleepers();
+    // Stashes all that has arrived. Then `dispose` gets the fragments of the calls that are over, without the lock.
+    void sweep(auto is_over, auto dispose) {
+        List<Stash::Kept> strays;
+        {
+            const auto held = lock_.hold();
+            stash_all();
+            stash_.take_strays(is_over, strays);
+            update_congestion();
+        }
+        while (Stash::Kept* const stray = strays.pop()) {
+            dispose(stray->slot);
+            stash_.release(*stray);
+        }
+    }
+    // Has the process sweep soon, if anything is stashed.
+    void ask_for_sweep();
+
+  private:
+    static Carrier carrier_of(const Slot& slot) { return slot.header.load(std::memory_order_relaxed).carrier; }
+    static bool is_whole(const Slot& slot, size_t size) {
+        const Header header = slot.header.load(std::memory_order_relaxed);
+        return header.last &&
+               (header.carrier == Carrier::slot ? header.size == size
+                                                : header.carrier == Carrier::cell && slot.reference.size == size);
+    }
+
+    Slot& ring_slot() const { return channel_->slots[position_ % Channel::length]; }
+    bool is_at_front(const Slot& slot) const {
+        return slot.header.load(std::memory_order_acquire).position == position_ + 1;
+    }
+    const Slot* front() {
+        if (!channel_ && !notice_opening()) return nullptr;
+        if (is_at_front(ring_slot())) return &ring_slot();
+        return channel_->spill_count.load(std::memory_order_acquire) == spills_ ? nullptr : spilled_front();
+    }
+    const Slot* find_whole(const Envelope& envelope, size_t size) {
+        const Slot* const slot = stash_.empty() ? front() : find_beside_stash(envelope.call());
+        return slot && slot->envelope.call() == envelope.call() && slot->envelope.length == envelope.length &&
+                       is_whole(*slot, size)
+                   ? slot
+                   : nullptr;
+    }
+    void remove(const Slot& slot) {
+        channel_ && &slot == &ring_slot() ? pop(carrier_of(slot)) : remove_elsewhere(slot);
+    }
+    Reference take_reference(const Slot& slot) {
+        const Reference reference = slot.reference;
+        remove(slot);
+        return reference;
+    }
+    void pop(Carrier carrier) {
+        // A writer that has run ahead polls `taken`, so each store to it is a miss.
+        if (++position_ % 4 == 0 || carrier != Carrier::slot) hand_back();
+    }
+    void hand_back() { channel_->taken.store(handed_back_ = position_, std::memory_order_release); }
+
+    bool notice_opening();
+    Cell* next_spill() const;
+    const Slot* spilled_front() const;
+    const Slot* find_beside_stash(const CallId& call);
+    const Slot* first_for(const Place& place);
+    void remove_elsewhere(const Slot& slot);
+    void stash(const Slot& slot);
+    void stash_all();
+    void update_congestion();
+
+    Channel* channel_ = nullptr; // once the writer has opened it
+    uint32_t position_ = Channel::first_position, handed_back_ = Channel::first_position, spills_ = 0;
+    Pool& pool_;
+    Peer& peer_;
+    const Kernels& kernels_;
+    OptionalLock lock_;
+    Stash stash_;
+    uint32_t misses_ = 0;
+    bool congested_ = false;
+    std::atomic<uint32_t> sleepers_ = 0;
     Advisor advisors_[size_classes];
 };
 

@@ -2,91 +2,81 @@
 
 namespace simx {
 
-Cell* Outbox::make_channel(Pool& pool) {
-    Cell* cell = pool.acquire(Cell::channel, 2);
-    if (!cell) return nullptr;
-    // This clears the headers and leaves the slots' bytes alone. The message that names the cell publishes this.
-    new (&Channel::in(*cell)) Channel;
-    return cell;
-}
-
-bool Outbox::put(std::span<Outbox* const> outboxes, const Data& fragment, size_t total, bool last) {
-    if (!prefers_slots(fragment.size(), outboxes.size())) return put_in_cell(outboxes, fragment, total, last);
-    for (Outbox* outbox : outboxes) outbox->put(fragment, total, last);
+bool Outbox::post(const Envelope& envelope, const Fragment& fragment) {
+    const auto held = lock_.hold();
+    if (!has_lead_below(Channel::length)) return spill(envelope, fragment);
+    publish(envelope, fragment);
     return true;
 }
 
-bool Outbox::put_in_cell(std::span<Outbox* const> outboxes, Data fragment, size_t total, bool last) {
-    const Outbox& first = *outboxes.front();
-    Pool& pool = *first.pool_;
-    const bool sole = outboxes.size() == 1;
-    const Cell::Kind kind = cell_kind(fragment.size());
-    Cell* cell = sole ? pool.acquire_for(*first.peer_, kind) : pool.acquire(kind, outboxes.size());
-    if (!cell) return false;
+bool Outbox::spill(const Envelope& envelope, const Fragment& fragment) {
+    if (position_ - known_taken_ >= Channel::most_spills || !reads_cells()) return false;
+    Cell* const note = pool_.acquire_note(peer_, 1);
+    if (!note) return false;
+    fill(*new (note->data()) Slot, envelope, fragment);
+    channel_->spills[spills_ % Channel::most_spills] = uint32_t(pool_.offset_of(note) / alignof(Cell));
+    channel_->spill_count.store(++spills_, std::memory_order_release);
+    return true;
+}
 
-    prefetch_for_writing(&first.slot());
-    Advice advice = first.advice(total);
-    if (advice.method == Method::direct || !fragment.contiguous()) advice = {};
-    const Stopwatch stopwatch(advice.timed);
-    if (advice.method == Method::streamed_in)
-        first.kernels_->stream(cell->data(), fragment.address(), fragment.size());
+bool Outbox::send_in_cell(const Envelope& envelope, Data data) {
+    const Load loaded = reads_cells() ? load(data, data.size(), 1) : Load();
+    if (!loaded) return false;
+    if (post(envelope, Fragment::of(Carrier::cell, loaded.reference, true))) return true;
+    loaded.cell->release_as_sole_holder(); // another thread has taken the slots
+    return false;
+}
+
+Load Outbox::load(const Data& fragment, size_t total, size_t readers) {
+    const bool sole = readers == 1;
+    const Cell::Kind kind = Cell::for_data(fragment.size());
+    Cell* const cell = sole ? pool_.acquire_for(peer_, kind) : pool_.acquire_common(kind, readers);
+    if (!cell) return {};
+
+    if (!lock_.is_needed()) prefetch_for_writing(&channel_->slots[position_ % Channel::length]);
+    const uint32_t loads = loads_.load(std::memory_order_relaxed) + 1; // threads may lose a count
+    loads_.store(loads, std::memory_order_relaxed);
+    Advice followed = advice(total);
+    followed.timed |= loads % Advisor::spot_check_period == 0;
+    if (followed.method == Method::direct || !fragment.contiguous()) followed = {};
+    const Stopwatch stopwatch(followed.timed);
+    if (followed.method == Method::streamed_in)
+        kernels_.stream(cell->data(), fragment.address(), fragment.size());
     else
         fragment.pack(cell->data());
 
-    const bool own = pool.owns(cell);
-    const Reference reference{
-        .where = uint64_t(reinterpret_cast<std::byte*>(cell) - (own ? pool.base() : first.peer_->base)),
-        .size = uint32_t(fragment.size()),
-        .nanoseconds = stopwatch.nanoseconds(),
-        .advice = advice,
-        .size_class = uint8_t(size_class(total)),
-        .in_readers_pool = !own,
-        .sole_reader = sole,
-        .may_keep = sole && (!own || first.peer_->may_keep_cells),
-        .shared_work = false};
-    for (Outbox* outbox : outboxes) {
-        outbox->slot().reference = reference;
-        outbox->publish(Carrier::cell, last);
-    }
-    return true;
+    const bool own = pool_.owns(cell);
+    return {cell,
+            {.where = own ? pool_.offset_of(cell) : uint64_t(reinterpret_cast<std::byte*>(cell) - peer_.base),
+             .size = fragment.size(),
+             .nanoseconds = stopwatch.nanoseconds(),
+             .advice = followed,
+             .size_class = uint8_t(size_class(total)),
+             .in_readers_pool = !own,
+             .sole_reader = sole,
+             .may_keep = sole && (!own || peer_.may_keep_cells),
+             .shared_work = false}};
 }
 
-void Outbox::announce_message(size_t size, bool last) {
-    slot().reference = {};
-    slot().reference.size = uint32_t(size);
-    publish(Carrier::message, last);
+void Outbox::enlist(Sleep& sleep) {
+    const auto held = lock_.hold();
+    sleeps_.push(sleep);
+    sleepers_.store(sleepers_.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
 }
 
-Outbox::Offer Outbox::offer(const Data& data, size_t total, bool shared_work) {
-    Reference reference{};
-    reference.where = reinterpret_cast<uintptr_t>(data.address());
-    reference.size = uint32_t(data.size());
-    reference.advice = {Method::direct, advice(total).timed};
-    reference.size_class = uint8_t(size_class(total));
-    reference.shared_work = shared_work && may_write_peer_;
-    slot().reference = reference;
-    publish(Carrier::offer, false);
-    return {data, reference, false};
+void Outbox::delist(Sleep& sleep) {
+    const auto held = lock_.hold();
+    sleep.unlist();
+    sleepers_.store(sleepers_.load(std::memory_order_relaxed) - 1, std::memory_order_relaxed);
 }
 
-void Outbox::help(Offer& offer) {
-    // Acquire: the reader is done with what its buffer held before.
-    const uintptr_t destination = channel_->offer_destination.load(std::memory_order_acquire);
-    if (destination == 0) return;
-    channel_->offer_destination.store(0, std::memory_order_relaxed); // the next slot's release orders this
-    const Data half = offer.data.from(offer.data.size() / 2);
-    const Stopwatch stopwatch(offer.reference.advice.timed);
-    may_write_peer_ = simx_host_write_peer(pool_->host(), &peer_->id, half.address(), destination, half.size());
-    offer.reference.nanoseconds = stopwatch.nanoseconds();
-    offer.failed = !may_write_peer_;
-}
-
-bool Outbox::conclude(const Offer& offer, bool last) {
-    // Relaxed: `answered` has acquired it.
-    if (offer.failed || !channel_->offer_accepted.load(std::memory_order_relaxed)) return false;
-    slot().reference = offer.reference;
-    publish(Carrier::delivered, last);
-    return true;
+void Outbox::wake_sleepers() {
+    if (sleepers_.load(std::memory_order_relaxed) == 0) return;
+    const auto held = lock_.hold();
+    const uint32_t news =
+        channel_->taken.load(std::memory_order_relaxed) + channel_->tickets_seen.load(std::memory_order_acquire);
+    if (std::exchange(news_, news) == news) return;
+    for (const Sleep& sleep : sleeps_) sleep.sleeper->wake();
 }
 
 } // namespace simx

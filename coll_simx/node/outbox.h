@@ -1,70 +1,129 @@
-// The writer's end of a channel.
+// The writer's end of a channel. Any thread may use it.
 #pragma once
 
-#include "node/channel.h"
+#include "data/kernels.h"
+#include "node/pool.h"
+#include "support/list.h"
 
 namespace simx {
 
-class Outbox : public ChannelEnd {
+// What goes into a slot.
+struct Fragment {
+    static Fragment of(const Data& data, bool last) { return {Carrier::slot, last, data}; }
+    static Fragment of(Carrier carrier, const Reference& reference, bool last) {
+        return {carrier, last, Data::of(reference)};
+    }
+
+    Carrier carrier;
+    bool last;
+    Data content;
+};
+
+// Bytes that have been copied into a cell, and are still to be posted.
+struct Load {
+    explicit operator bool() const { return cell != nullptr; }
+
+    Cell* cell = nullptr;
+    Reference reference{};
+};
+
+class Outbox {
   public:
-    // A cleared channel, held for both ends. Null if the pool has no room.
-    static Cell* make_channel(Pool& pool);
+    Outbox(Pool& pool, Peer& peer, const Kernels& kernels, const bool& threads)
+        : pool_(pool), peer_(peer), kernels_(kernels), lock_(threads) {}
 
-    // Whatever takes a slot needs this to be true first. A lower limit is only for just after a fragment by reference.
-    bool has_room(uint32_t limit = Channel::length) {
-        if (position_ - known_taken_ >= limit) look_at_taken();
-        return position_ - known_taken_ < limit;
-    }
+    void open(Channel* channel) { channel_ = channel; }
+    bool is_open() const { return channel_ != nullptr; }
+    Pool& pool() const { return pool_; }
+    Peer& peer() const { return peer_; }
 
-    // Publishes a fragment of a message of `total` bytes. Returns false if the pool has no room for it.
-    bool put(const Data& fragment, size_t total, bool last) {
-        if (fragment.size() > Slot::capacity) {
-            Outbox* const only = this;
-            return put_in_cell({&only, 1}, fragment, total, last);
+    // Sends a whole message, or does nothing if that would take any waiting.
+    bool send_at_once(const Envelope& envelope, const Data& data) {
+        auto held = lock_.hold();
+        if (!has_lead_below(Channel::window) || congested_) return false;
+        if (data.size() <= Slot::capacity) {
+            publish(envelope, Fragment::of(data, true));
+            return true;
         }
-        if (!fragment.empty()) fragment.pack(slot().bytes);
-        publish(Carrier::slot, last, fragment.size());
-        return true;
+        held.release();
+        return data.size() <= long_fragment && send_in_cell(envelope, data);
     }
+    // Returns false if there is no slot for it yet.
+    bool post(const Envelope& envelope, const Fragment& fragment);
+
+    // Whether the reader is less than `lead` fragments behind.
+    bool has_room(uint32_t lead) {
+        const auto held = lock_.hold();
+        return has_lead_below(lead);
+    }
+    // Counts the fragments that have been posted.
+    uint32_t position() {
+        const auto held = lock_.hold();
+        return position_;
+    }
+    bool is_within_window_of(uint32_t position) const {
+        return int32_t(position - channel_->taken.load(std::memory_order_relaxed)) <= int32_t{Channel::window};
+    }
+    bool is_congested() {
+        const auto held = lock_.hold();
+        return congested_ = channel_->congested.load(std::memory_order_relaxed);
+    }
+    bool reads_cells() const { return pool_.is_mapped_by(peer_); }
+    // Gives each of the host's messages that stands for a fragment a number of its own.
+    uint32_t number_message() { return messages_.fetch_add(1, std::memory_order_relaxed); }
+
     // Whether a copy for each reader costs less than a cell for all.
     static bool prefers_slots(size_t size, size_t readers) {
         return size <= Slot::capacity && size * readers <= 2 * KiB;
     }
-    // The same to several readers, who share one copy.
-    static bool put(std::span<Outbox* const> outboxes, const Data& fragment, size_t total, bool last);
-    // Tells the reader to expect a fragment by message.
-    void announce_message(size_t size, bool last);
+    // Copies a fragment of a message of `total` bytes into a cell, for this reader or for several. Empty without room.
+    Load load(const Data& fragment, size_t total, size_t readers);
+    // Relaxed: stale advice is as correct as fresh advice.
+    Advice advice(size_t total) const { return channel_->advice[size_class(total)].load(std::memory_order_relaxed); }
 
-    // A direct copy: `offer`, then `help` until `answered`, then `conclude` once there is room again.
-    struct Offer {
-        Data data;
-        Reference reference;
-        bool failed;
+    // While it is listed, its call is woken when the reader takes fragments or sees a ticket.
+    struct Sleep : Listed<> {
+        Sleeper* sleeper;
     };
-    bool should_offer(size_t total) const { return advice(total).method == Method::direct; }
-    Offer offer(const Data& data, size_t total, bool shared_work);
-    void help(Offer& offer);
-    bool answered() const { return channel_->taken.load(std::memory_order_acquire) == position_; }
-    // Returns whether the bytes arrived. If not, they are still to be sent.
-    bool conclude(const Offer& offer, bool last);
+    void enlist(Sleep& sleep);
+    void delist(Sleep& sleep);
+    void wake_sleepers();
 
   private:
-    static bool put_in_cell(std::span<Outbox* const> outboxes, Data fragment, size_t total, bool last);
-    // Relaxed: stale advice is as correct as fresh advice.
-    Advice advice(size_t total) const {
-        Advice advice = channel_->advice[size_class(total)].load(std::memory_order_relaxed);
-        advice.timed |= advice.method == Method::direct || position_ % Advisor::spot_check_period == 0;
-        return advice;
+    bool has_lead_below(uint32_t lead) {
+        if (position_ - known_taken_ >= lead) look_at_taken();
+        return position_ - known_taken_ < lead;
     }
-    void publish(Carrier carrier, bool last, size_t size = 0) {
-        slot().header.store({position_ + 1, uint16_t(size), carrier, last}, std::memory_order_release);
+    void look_at_taken() {
+        known_taken_ = channel_->taken.load(std::memory_order_acquire);
+        congested_ = channel_->congested.load(std::memory_order_relaxed);
+    }
+    void fill(Slot& slot, const Envelope& envelope, const Fragment& fragment) {
+        SIMX_INVARIANT(fragment.content.size() <= Slot::capacity);
+        slot.envelope = envelope;
+        if (!fragment.content.empty()) fragment.content.pack(slot.bytes);
+        slot.header.store({++position_, uint16_t(fragment.content.size()), fragment.carrier, fragment.last},
+                          std::memory_order_release);
+    }
+    void publish(const Envelope& envelope, const Fragment& fragment) {
+        SIMX_INVARIANT(position_ - known_taken_ < Channel::length);
+        fill(channel_->slots[position_ % Channel::length], envelope, fragment);
         // Looking early, while this rank would wait for an answer anyway, keeps the miss away from the next send.
-        if (++position_ - known_taken_ == Channel::length - 2) look_at_taken();
+        if (position_ - known_taken_ == Channel::window - 1) look_at_taken();
     }
-    void look_at_taken() { known_taken_ = channel_->taken.load(std::memory_order_acquire); }
+    bool spill(const Envelope& envelope, const Fragment& fragment);
+    bool send_in_cell(const Envelope& envelope, Data data);
 
-    uint32_t known_taken_ = Channel::first_position;
-    bool may_write_peer_ = true;
+    Channel* channel_ = nullptr;
+    uint32_t position_ = Channel::first_position, known_taken_ = Channel::first_position;
+    bool congested_ = false;
+    Pool& pool_;
+    Peer& peer_;
+    const Kernels& kernels_;
+    OptionalLock lock_;
+    uint32_t spills_ = 0, news_ = 0;
+    std::atomic<uint32_t> messages_ = 0, loads_ = 0, sleepers_ = 0;
+    List<Sleep> sleeps_;
 };
 
 } // namespace simx

@@ -1,63 +1,67 @@
-// A process's bounded shared memory, and its mappings of its peers'.
+// A process's bounded shared memory, and its view of its neighbours'.
 #pragma once
 
-#include <atomic>
-#include <deque>
-#include <list>
-#include <vector>
-
-#include "data/data.h"
-#include "node/optional_lock.h"
+#include "node/layout.h"
+#include "node/region.h"
+#include "simx/core.h"
+#include "support/allowance.h"
 
 namespace simx {
 
-// A piece of a pool. Its owner sets `holders` before it tells anybody of the cell, each holder counts it down when
-// done, and the owner reuses the cell at zero. So memory returns whatever became of the communicator that took it.
-struct alignas(64) Cell {
-    enum Kind { page, chunk, slab, channel, kinds };
-    static constexpr size_t capacity[kinds] = {4 * KiB, 32 * KiB, 128 * KiB, 9 * KiB + 512};
-
-    std::atomic<uint32_t> holders;
-
-    std::byte* data() { return reinterpret_cast<std::byte*>(this + 1); }
-    // Release: the holder's reads precede the owner's next writes.
-    void release() { holders.fetch_sub(1, std::memory_order_release); }
-    void release_as_sole_holder() { holders.store(0, std::memory_order_release); }
-};
-
-// Another process on this node, whose pool is mapped here.
+// A neighbour's pool.
 struct Peer {
-    simx_pool_id id;
-    std::byte* base;
+    PoolHead& head() const { return *reinterpret_cast<PoolHead*>(base); }
+    Cell* cell_at(size_t offset) const { return reinterpret_cast<Cell*>(base + offset); }
+
+    int number;
+    std::byte* base = nullptr;   // null unless mapped, and then only the windows are
+    bool may_write_here = false; // whether either may write where the other has written, or will read in private
+    bool may_keep_cells = false; // whether it may have spares from this process's pool
+    std::atomic<bool> may_read = true, may_write = true; // its private memory
+
     // A cell that was just read is in this core's cache, so writing the next message to the same peer into it saves
     // one transfer per line. Cells of either pool wait here for that.
     struct Spares {
         Cell* cells[8];
         size_t count;
-    } spares[Cell::channel] = {};
-    bool may_keep_cells = false; // whether the peer may have spares from this process's pool
+    } spares[Cell::kinds] = {};
 };
 
 class Pool {
   public:
-    Pool(simx_host* host, size_t limit, const bool& threads) : host_(host), limit_(limit), lock_(threads) {}
+    Pool(simx_host* host, const simx_settings& settings, Allowance& allowance);
+    Pool(const Pool&) = delete;
     ~Pool();
 
-    // Creates the pool on first use. Null if there is none.
-    const simx_pool_id* open();
-    // Maps a peer's pool on first use. Null if that fails.
-    Peer* attach(const simx_pool_id& id);
+    bool exists() const { return base_ != nullptr; }
+    PoolHead& head() const { return *reinterpret_cast<PoolHead*>(base_); }
+    Cell* cell_at(size_t offset) const { return reinterpret_cast<Cell*>(base_ + offset); }
+    size_t offset_of(const Cell* cell) const { return uintptr_t(cell) - uintptr_t(base_); }
+    bool owns(const Cell* cell) const { return offset_of(cell) < layout_.size(); }
 
-    // Never waits, since the cells in use may belong to other communicators. Null if there is no room.
-    Cell* acquire(Cell::Kind kind, uint32_t holders);
-    // A cell for `peer` alone.
+    // Maps a neighbour's windows if it can. One thread at a time does that.
+    void attach(Peer& peer);
+    void detach(Peer& peer);
+    bool is_mapped_by(const Peer& peer) const {
+        return layout_.has_channel(peer.number) && head().mapped_by[peer.number].load(std::memory_order_acquire);
+    }
+    const Layout& layout() const { return layout_; }
+    Channel* channel_from(const Peer& peer) const {
+        return reinterpret_cast<Channel*>(base_ + layout_.channel(peer.number));
+    }
+    // Null if there is none, or an earlier life of this process has used it.
+    Channel* open_channel_to(const Peer& peer);
+
+    // These are null if there is no room.
+    Cell* acquire_common(Cell::Kind kind, uint32_t readers) { return acquire(regions_.back(), kind, readers); }
+    Cell* acquire_note(const Peer& peer, uint32_t holders) { return acquire(home_of(peer), Cell::note, holders); }
     Cell* acquire_for(Peer& peer, Cell::Kind kind) {
         {
             const auto held = lock_.hold();
             Peer::Spares& spares = peer.spares[kind];
             if (spares.count > 0) return spares.cells[--spares.count];
         }
-        return acquire(kind, 1);
+        return acquire(home_of(peer), kind, 1);
     }
     // Takes a cell that `peer` sent to this process alone.
     void keep(Peer& peer, Cell::Kind kind, Cell* cell) {
@@ -71,33 +75,26 @@ class Pool {
 
     // What has happened so far, for the report.
     enum Event { channel_opened, no_pool, no_room, not_attached, copied_directly, direct_copy_refused, events };
-    void note(Event event) { events_[event].fetch_add(1, std::memory_order_relaxed); }
-    uint64_t count(Event event) const { return events_[event].load(std::memory_order_relaxed); }
+    void note(Event event) { events_[event].store(true, std::memory_order_relaxed); }
+    bool has_seen(Event event) const { return events_[event].load(std::memory_order_relaxed); }
 
     simx_host* host() const { return host_; }
-    std::byte* base() const { return base_; }
-    bool owns(const Cell* cell) const {
-        return reinterpret_cast<uintptr_t>(cell) - reinterpret_cast<uintptr_t>(base_) < limit_;
-    }
 
   private:
-    struct Shelf {
-        std::deque<Cell*> lent; // oldest first
-        std::vector<Cell*> free;
-        size_t bytes = 0;
-    };
-
-    static void reclaim(Shelf& shelf, size_t looks);
-    Cell* grow(Cell::Kind kind);
+    Region& home_of(const Peer& peer) { return regions_[layout_.home_of(peer.number)]; }
+    Cell* acquire(Region& region, Cell::Kind kind, uint32_t holders) {
+        const auto held = lock_.hold();
+        return region.acquire(kind, holders);
+    }
 
     simx_host* host_;
-    size_t limit_, used_ = 0, reserved_ = 0;
+    Allowance& allowance_;
     OptionalLock lock_;
-    simx_pool_id id_{};
+    Layout layout_{};
     std::byte* base_ = nullptr;
-    Shelf shelves_[Cell::kinds];
-    std::list<Peer> peers_;
-    std::atomic<uint64_t> events_[events] = {};
+    std::vector<Region> regions_;  // the homes, then the common one
+    std::vector<bool> has_spares_; // by home
+    std::atomic<bool> events_[events] = {};
 };
 
 } // namespace simx

@@ -1,4 +1,4 @@
-#include "simx/collectives.h"
+#include "algorithms/collectives.h"
 
 #include "selection/rules.h"
 
@@ -7,7 +7,7 @@ namespace {
 
 // The frame keeps the team and the call alive for the algorithm.
 Task run(Team team, Call call) {
-    co_await team.sequence().process().rules.choose(team, call).run(team, call);
+    co_await static_cast<const RuledProcess&>(team.process()).rules.choose(team, call).run(team, call);
 }
 
 Task start(const Team& team, const Call& call) {

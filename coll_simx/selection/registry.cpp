@@ -3,7 +3,7 @@
 namespace simx {
 namespace {
 
-#define SIMX_BIT(name) constexpr uint32_t name = 1U << simx_##name;
+#define SIMX_BIT(name, facts) constexpr uint32_t name = 1U << simx_##name;
 SIMX_COLLECTIVES(SIMX_BIT)
 constexpr uint32_t allgathers = allgather | allgatherv, reduce_scatters = reduce_scatter | reduce_scatter_block,
                    scans = scan | exscan,
@@ -136,13 +136,8 @@ const Entry* algorithm_named(simx_collective collective, std::string_view name) 
 
 } // namespace simx
 
-bool simx_is_reduction(simx_collective collective) {
-    using namespace simx;
-    return is_among(reduce | allreduce | reduce_scatters | scans, collective);
-}
-
 const char* simx_collective_name(simx_collective collective) {
-#define SIMX_NAME(name) #name,
+#define SIMX_NAME(name, facts) #name,
     constexpr const char* names[] = {SIMX_COLLECTIVES(SIMX_NAME)};
     return names[collective];
 }

@@ -46,13 +46,4 @@ const Entry* algorithm_named(simx_collective collective, std::string_view name);
 // These serve their calls whatever the rules say.
 extern const Entry alone_entry, huge_elements_entry, intercommunicator_entry;
 
-// Whether all ranks know a call's size, so that it can steer the choice.
-inline bool has_common_size(simx_collective collective) {
-    return collective != simx_barrier && collective != simx_gatherv && collective != simx_scatterv &&
-           collective != simx_alltoallv && collective != simx_alltoallw && collective < simx_neighbor_allgather;
-}
-inline bool is_neighborhood(simx_collective collective) {
-    return collective >= simx_neighbor_allgather;
-}
-
 } // namespace simx

@@ -54,7 +54,7 @@ class Rules {
     // With `only`, the options that the rules have for that algorithm, whatever its place among them.
     Choice choose(const Team& team, const Call& call, const Entry* only = nullptr) const;
     // Whether the choice is fixed so that results are reproducible.
-    bool is_pinned(simx_collective collective) const { return reproducible_ && simx_is_reduction(collective); }
+    bool is_pinned(simx_collective collective) const { return reproducible_ && simx_has(collective, SIMX_REDUCES); }
     const std::string& file() const { return file_; }
     uint64_t fingerprint() const;
 
@@ -62,6 +62,17 @@ class Rules {
     std::string file_;
     bool reproducible_;
     std::vector<Rule> rules_[SIMX_COLLECTIVE_COUNT];
+};
+
+// The only kind of process that there is. The engine's part knows nothing of rules.
+struct RuledProcess : Process {
+    RuledProcess(simx_host* own_host, const simx_settings& own_settings)
+        : RuledProcess(own_host, own_settings, Rules(own_settings)) {}
+    // Bad rules stop the job before there is a pool.
+    RuledProcess(simx_host* own_host, const simx_settings& own_settings, Rules&& own_rules)
+        : Process(own_host, own_settings), rules(std::move(own_rules)) {}
+
+    const Rules rules;
 };
 
 extern const std::string_view builtin_rules, reproducible_rules;

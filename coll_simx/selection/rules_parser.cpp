@@ -2,11 +2,10 @@
 
 #include <cerrno>
 #include <charconv>
-#include <cmath>
-#include <cstdio>
 #include <stdexcept>
 
-#include "selection/text.h"
+#include "support/file.h"
+#include "support/text.h"
 
 namespace simx {
 namespace {
@@ -57,17 +56,24 @@ std::string lower_case(std::string_view text) {
 
 std::optional<uint64_t> size_of(std::string_view text) {
     const size_t digits = std::min(text.find_first_not_of("0123456789."), text.size());
-    double number = 0;
-    const std::string_view figure = text.substr(0, digits);
-    const auto [end, error] = std::from_chars(figure.data(), figure.data() + figure.size(), number);
     const std::optional<uint64_t> unit =
         unit_of(text.substr(std::min(text.find_first_not_of(' ', digits), text.size())));
-    if (error != std::errc() || end != text.data() + digits || !unit) return std::nullopt;
+    const size_t point = std::min(text.find('.'), digits);
+    const std::string_view whole = text.substr(0, point),
+                           fraction = text.substr(0, digits).substr(std::min(point + 1, digits));
+    if (!unit || whole.size() + fraction.size() == 0 || fraction.find('.') != std::string_view::npos)
+        return std::nullopt;
     // "1.024" may be meant as a thousand, so a fraction needs a unit.
-    if (*unit == 1 && text.find('.') != std::string_view::npos) return std::nullopt;
-    number *= double(*unit);
-    if (number > 0x1p53 || number != std::floor(number)) return std::nullopt;
-    return uint64_t(number);
+    if (*unit == 1 && point < digits) return std::nullopt;
+
+    // In integers, as the program's floating-point flags are its own. The size must be whole after every digit.
+    constexpr uint64_t largest = uint64_t{1} << 53;
+    uint64_t size = 0, part = 0;
+    for (const char digit : whole)
+        if ((size = 10 * size + (digit - '0') * *unit) > largest) return std::nullopt;
+    for (auto digit = fraction.rbegin(); digit != fraction.rend(); ++digit, part /= 10)
+        if ((part += (*digit - '0') * *unit) % 10 != 0) return std::nullopt;
+    return size + part <= largest ? std::optional(size + part) : std::nullopt;
 }
 
 // A line's words. Blanks around "=", "-" and ",", or before a unit, do not end a word.
@@ -192,7 +198,7 @@ void parse_line(std::string_view line, int number, std::vector<Rule>& rules) {
         const std::string name = simx_collective_name(collective);
         rule.collective = collective;
         rule.algorithm = &parse_algorithm(collective, algorithm);
-        if (!has_common_size(collective) && (rule.bytes.least > 0 || rule.bytes.most < UINT64_MAX))
+        if (!simx_has(collective, SIMX_COMMON_SIZE) && (rule.bytes.least > 0 || rule.bytes.most < UINT64_MAX))
             refuse("not all ranks know the size of " + name + ", so its rules cannot have a range of bytes");
         if (rule.segment) require_option(rule, "segment size", &Entry::segment);
         if (rule.radix) require_option(rule, "radix", &Entry::radix);
@@ -203,12 +209,10 @@ void parse_line(std::string_view line, int number, std::vector<Rule>& rules) {
 } // namespace
 
 std::string read_rules_file(const std::string& path) {
-    const File file(std::fopen(path.c_str(), "rb"));
-    std::string text(largest_file + 1, '\0');
-    if (file) text.resize(std::fread(text.data(), 1, text.size(), file.get()));
-    if (!file || std::ferror(file.get())) refuse(path + ": cannot read the rules file: " + std::strerror(errno));
-    if (text.size() > largest_file) refuse(path + ": a rules file may have at most " + size_text(largest_file));
-    return text;
+    const std::optional<std::string> text = read_file(path.c_str(), largest_file + 1);
+    if (!text) refuse(path + ": cannot read the rules file: " + std::strerror(errno));
+    if (text->size() > largest_file) refuse(path + ": a rules file may have at most " + size_text(largest_file));
+    return *text;
 }
 
 std::vector<Rule> parse_rules(std::string_view text, const std::string& source) {

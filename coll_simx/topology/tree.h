@@ -4,7 +4,7 @@
 #include <memory_resource>
 #include <vector>
 
-#include "topology/groups.h"
+#include "placement/groups.h"
 
 namespace simx {
 

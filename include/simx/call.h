@@ -6,13 +6,51 @@
 #include "simx/host.h"
 
 /* clang-format off */
+/* Each collective with its facts, which are explained below. */
 #define SIMX_COLLECTIVES(X) \
-    X(allgather) X(allgatherv) X(allreduce) X(alltoall) X(alltoallv) X(alltoallw) X(barrier) X(bcast) X(exscan) \
-    X(gather) X(gatherv) X(reduce) X(reduce_scatter) X(reduce_scatter_block) X(scan) X(scatter) X(scatterv) \
-    X(neighbor_allgather) X(neighbor_allgatherv) X(neighbor_alltoall) X(neighbor_alltoallv) X(neighbor_alltoallw)
+    X(allgather,            SIMX_COMMON_SIZE | SIMX_COMMON_IN_PLACE | SIMX_ONE_INPUT) \
+    X(allgatherv,           SIMX_COMMON_SIZE | SIMX_COMMON_IN_PLACE | SIMX_ONE_INPUT | SIMX_COUNTS) \
+    X(allreduce,            SIMX_COMMON_SIZE | SIMX_COMMON_IN_PLACE | SIMX_REDUCES) \
+    X(alltoall,             SIMX_COMMON_SIZE | SIMX_COMMON_IN_PLACE) \
+    X(alltoallv,            SIMX_COMMON_IN_PLACE | SIMX_COUNTS) \
+    X(alltoallw,            SIMX_COMMON_IN_PLACE | SIMX_COUNTS | SIMX_TYPES) \
+    X(barrier,              0) \
+    X(bcast,                SIMX_COMMON_SIZE | SIMX_ROOTED) \
+    X(exscan,               SIMX_COMMON_SIZE | SIMX_REDUCES) \
+    X(gather,               SIMX_COMMON_SIZE | SIMX_ROOTED) \
+    X(gatherv,              SIMX_ROOTED | SIMX_COUNTS) \
+    X(reduce,               SIMX_COMMON_SIZE | SIMX_ROOTED | SIMX_REDUCES) \
+    X(reduce_scatter,       SIMX_COMMON_SIZE | SIMX_COMMON_IN_PLACE | SIMX_REDUCES | SIMX_COUNTS) \
+    X(reduce_scatter_block, SIMX_COMMON_SIZE | SIMX_COMMON_IN_PLACE | SIMX_REDUCES) \
+    X(scan,                 SIMX_COMMON_SIZE | SIMX_REDUCES) \
+    X(scatter,              SIMX_COMMON_SIZE | SIMX_ROOTED) \
+    X(scatterv,             SIMX_ROOTED | SIMX_COUNTS) \
+    X(neighbor_allgather,   SIMX_NEIGHBORHOOD | SIMX_ONE_INPUT) \
+    X(neighbor_allgatherv,  SIMX_NEIGHBORHOOD | SIMX_ONE_INPUT | SIMX_COUNTS) \
+    X(neighbor_alltoall,    SIMX_NEIGHBORHOOD) \
+    X(neighbor_alltoallv,   SIMX_NEIGHBORHOOD | SIMX_COUNTS) \
+    X(neighbor_alltoallw,   SIMX_NEIGHBORHOOD | SIMX_COUNTS | SIMX_TYPES)
 
-#define SIMX_ENUMERATOR(name) simx_##name,
+#define SIMX_ENUMERATOR(name, facts) simx_##name,
 typedef enum simx_collective { SIMX_COLLECTIVES(SIMX_ENUMERATOR) SIMX_COLLECTIVE_COUNT } simx_collective;
+
+typedef enum simx_fact {
+    SIMX_ROOTED = 1 << 0,
+    SIMX_REDUCES = 1 << 1,
+    SIMX_COMMON_SIZE = 1 << 2,     /* all ranks know the size, so it can steer the choice of an algorithm */
+    SIMX_COMMON_IN_PLACE = 1 << 3, /* all ranks use MPI_IN_PLACE, or none */
+    SIMX_ONE_INPUT = 1 << 4,       /* every peer gets the same block */
+    SIMX_COUNTS = 1 << 5,          /* each block has its own count */
+    SIMX_TYPES = 1 << 6,           /* ... and its own datatype */
+    SIMX_NEIGHBORHOOD = 1 << 7,
+} simx_fact;
+
+/* Whether any of `facts` holds. */
+static inline bool simx_has(simx_collective collective, unsigned facts) {
+#define SIMX_FACTS(name, facts) facts,
+    static const unsigned table[] = {SIMX_COLLECTIVES(SIMX_FACTS)};
+    return (table[collective] & facts) != 0;
+}
 
 typedef enum simx_operator {
     SIMX_HOST_OPERATOR, /* a user's function, or anything else that only the host can apply */

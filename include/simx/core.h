@@ -16,7 +16,6 @@ typedef struct simx_operation simx_operation;
 /* ---- Names and values, for a host's parameters ---- */
 
 const char* simx_collective_name(simx_collective collective);
-bool simx_is_reduction(simx_collective collective);
 /* A collective's algorithms count from 1; past the last, the name is null. */
 const char* simx_algorithm_name(simx_collective collective, int algorithm);
 bool simx_algorithm_has_segment_size(simx_collective collective, int algorithm);
@@ -37,20 +36,25 @@ typedef struct simx_forced {
 
 typedef struct simx_settings {
     size_t shared_memory_limit;
-    const char* rules_file; /* or null */
-    bool report, check, reproducible;
+    int neighbors, own_neighbor; /* how many there are, and this process's number among them */
+    bool never_shares;           /* all messages must be the host's, on every process */
+    bool tracks_definedness;     /* a tool would take bytes that another process writes here for undefined */
+    const char* rules_file;      /* or null */
+    bool report, check, trace, reproducible;
     uint64_t timeout;    /* in nanoseconds, or 0 */
     const bool* threads; /* whether several threads may be in the core at once */
     const bool* crowded; /* whether ranks outnumber processors */
 } simx_settings;
 
 static inline bool simx_observes_calls(const simx_settings* settings) {
-    return settings->report || settings->check || settings->timeout != 0;
+    return settings->report || settings->check || settings->trace || settings->timeout != 0;
 }
 
 /* Returns null after writing the reason to `error`. */
 simx_process* simx_process_create(simx_host* host, const simx_settings* settings, char* error, size_t error_size);
 void simx_process_destroy(simx_process* process);
+/* Maps the pools of all neighbours now, and not at their first message. */
+void simx_process_meet_all(simx_process* process);
 /* A hash of the rules. Ranks that differ in it would not stay in step. */
 uint64_t simx_process_fingerprint(const simx_process* process);
 /* Drops the one message that a collective's forced algorithm cannot apply. The counter and the report still show it. */
@@ -78,14 +82,19 @@ void simx_report_publish(simx_process* process, const char* json_path);
 typedef struct simx_group {
     int rank, size;
     int remote_size; /* 0 unless this is an intercommunicator */
-    bool one_node;   /* whether all `size` ranks share a node */
     int tags;        /* how many the host has */
+    uint32_t id;     /* the same on all ranks, and not that of another living communicator of any of them */
 } simx_group;
+
+/* Ids without this bit are small, and may come again once their communicator is gone. */
+#define SIMX_UNIQUE_ID 0x80000000U
 
 /* Never communicates. `forced` has an entry for each collective, and outlives the communicator. */
 simx_communicator* simx_communicator_create(simx_process* process, simx_network* network, const simx_group* group,
                                             const simx_forced* forced);
 void simx_communicator_destroy(simx_communicator* communicator);
+/* Learns where all ranks of the job live, so that no later communicator among them has to ask. All must call it. */
+int simx_locate(simx_communicator* world);
 
 /* ---- Calls ---- */
 
@@ -99,12 +108,22 @@ int simx_reduce_locally(simx_process* process, simx_call* call);
 simx_operation* simx_operation_create(void* owner);
 void simx_operation_destroy(simx_operation* operation);
 int simx_issue(simx_operation* operation, simx_communicator* communicator, simx_call* call);
+/* For the calls that the host makes to build a communicator, which keep an order of their own among the program's. */
+int simx_issue_for_host(simx_operation* operation, simx_communicator* communicator, simx_call* call);
 int simx_prepare(simx_operation* operation, simx_communicator* communicator, simx_call* call);
 int simx_start(simx_operation* operation);
 void simx_unprepare(simx_operation* operation);
 
-/* Advances pending operations, and returns whether any moved. It never blocks and may be re-entered. */
-bool simx_progress(simx_process* process);
+typedef enum simx_activity { SIMX_NOTHING_PENDING, SIMX_WAITING, SIMX_MOVED } simx_activity;
+
+/* Advances pending operations, and answers neighbours that are held up. It never blocks and may be re-entered. */
+simx_activity simx_progress(simx_process* process);
+/* Tells whether anything is pending, without advancing it. */
+bool simx_has_pending(const simx_process* process);
+/* From now on, starting a long operation leaves the work to simx_progress, which another thread calls. */
+void simx_start_lazily(simx_process* process);
+/* See simx_host_watch. */
+void simx_wake(void* sleeper);
 
 /* ---- For a host's pack and unpack ---- */
 

@@ -22,7 +22,8 @@ enum {
     SIMX_PENDING = -1,
     SIMX_ERROR_TRUNCATED = -2,
     SIMX_ERROR_MEMORY = -3,
-    SIMX_ERROR_MISMATCH = -4
+    SIMX_ERROR_MISMATCH = -4,
+    SIMX_CANCELLED = -5
 };
 
 /* ---- Datatypes and operations ---- */
@@ -57,20 +58,34 @@ void simx_host_apply(void* operation, const simx_type* type, const void* left, v
  * Peers are the ranks of the communicator, followed by those of an intercommunicator's remote group. Tags count from
  * zero. With a null `type`, `count` is in bytes. A send that has finished at once leaves `*message` null. */
 
+enum {
+    SIMX_SYNCHRONOUS = 1, /* the send ends only once its receive is posted */
+    SIMX_FITS = 2         /* the receiver knows the length, and will have room for it */
+};
+
 int simx_host_send(simx_network* network, int peer, int tag, const void* base, size_t count, const simx_type* type,
-                   bool synchronous, simx_message** message);
+                   unsigned flags, simx_message** message);
 int simx_host_receive(simx_network* network, int peer, int tag, void* base, size_t count, const simx_type* type,
                       simx_message** message);
-/* Returns SIMX_PENDING, or frees the message and returns its outcome. */
-int simx_host_test(simx_message* message);
+/* Returns SIMX_PENDING, or frees the message and returns its outcome, with the bytes that a receive has brought. */
+int simx_host_test(simx_message* message, size_t* received);
+/* Has simx_wake(sleeper) called when an unfinished message ends, if the host can. With threads it may miss one. */
+bool simx_host_watch(simx_message* message, void* sleeper);
+/* Ends a receive with SIMX_CANCELLED, unless it has been matched. It must still be tested. */
+void simx_host_cancel(simx_message* message);
 /* Gives up on an unfinished message after a failure. */
 void simx_host_abandon(simx_message* message);
+/* Whether a message with that tag waits for a receive, and if so from whom and of how many bytes. */
+bool simx_host_probe(simx_network* network, int tag, int* peer, size_t* size);
+/* Whether a message may pass an earlier one with the same peer and tag. */
+bool simx_host_may_overtake(simx_network* network);
 /* Moves the rest of MPI along while a blocking call cannot go on, and keeps the processor. */
 void simx_host_wait(simx_host* host);
 /* Gives up the processor. */
 void simx_host_yield(simx_host* host);
 
-/* ---- Where ranks live ---- */
+/* ---- Where ranks live ----
+ * The job's processes on this node are its neighbours, the own one included. All of them number them alike. */
 
 /* Numbers of the package, NUMA domain and last-level cache that hold this process; -1 if it is not bound to one. */
 typedef struct simx_domains {
@@ -78,26 +93,30 @@ typedef struct simx_domains {
 } simx_domains;
 
 simx_domains simx_host_domains(simx_host* host);
-bool simx_host_same_node(simx_network* network, int peer);
-/* Whether to try shared memory with a peer. Both must answer alike. */
-bool simx_host_may_share(simx_network* network, int peer);
+/* A peer's number among the neighbours, or -1. */
+int simx_host_neighbor(simx_network* network, int peer);
+/* A peer's rank in the communicator that simx_locate was given, or -1. */
+int simx_host_world_rank(simx_network* network, int peer);
 
-/* ---- Memory of other processes ---- */
+/* ---- Memory of other processes ----
+ * A pool starts as zeros, and its first SIMX_POOL_PREFIX bytes are the host's. Nothing past SIMX_POOL_HEAD may be
+ * touched before this process or another has reserved it. Sizes and unmapped ranges are multiples of SIMX_POOL_GRAIN.
+ */
 
-typedef struct simx_pool_id {
-    int32_t process, descriptor;
-    uint64_t inode, size;
-} simx_pool_id;
+enum { SIMX_POOL_PREFIX = 64, SIMX_POOL_HEAD = 8192, SIMX_POOL_GRAIN = 65536 };
 
-/* Both return the mapping, or null. No page may be touched before its owner has reserved it. */
-void* simx_host_pool_create(simx_host* host, size_t size, simx_pool_id* id);
-void* simx_host_pool_attach(simx_host* host, const simx_pool_id* id);
-bool simx_host_pool_reserve(simx_host* host, const simx_pool_id* id, size_t offset, size_t size);
-void simx_host_pool_detach(const simx_pool_id* id, void* mapping, bool owned);
+/* Both return the mapping, or null. A process makes its pool before any neighbour can ask for it. */
+void* simx_host_pool_create(simx_host* host, size_t size);
+void* simx_host_pool_attach(simx_host* host, int neighbor, size_t* size);
+bool simx_host_pool_reserve(simx_host* host, void* address, size_t size);
+void simx_host_pool_unmap(simx_host* host, void* address, size_t size);
 
-/* Copy from and to the private memory of a pool's owner. Either may be refused at any time. */
-bool simx_host_read_peer(simx_host* host, const simx_pool_id* peer, void* here, uintptr_t there, size_t size);
-bool simx_host_write_peer(simx_host* host, const simx_pool_id* peer, const void* here, uintptr_t there, size_t size);
+/* Copy from and to a neighbour's private memory. Either may be refused at any time. */
+bool simx_host_read_peer(simx_host* host, int neighbor, void* here, uintptr_t there, size_t size);
+bool simx_host_write_peer(simx_host* host, int neighbor, const void* here, uintptr_t there, size_t size);
+
+/* How many more bytes the process may map; SIZE_MAX without a limit. */
+size_t simx_host_address_space_left(simx_host* host);
 
 /* ---- The rest ---- */
 

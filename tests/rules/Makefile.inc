@@ -1,7 +1,7 @@
 # The parser is compiled again, with sanitizers. The table of algorithms comes from the core as it is.
 rules_sources = \
 	coll_simx/selection/rules_parser.cpp \
-	coll_simx/selection/text.cpp \
+	coll_simx/support/text.cpp \
 	tests/rules/absent_host.c \
 	tests/rules/properties.cpp \
 	tests/rules/properties.hpp

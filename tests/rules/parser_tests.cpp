@@ -6,8 +6,8 @@
 #include <random>
 
 #include "../run_suite.hpp"
+#include "interface/process.h"
 #include "properties.hpp"
-#include "selection/process.h"
 
 #ifndef SAMPLE_RULES
 #define SAMPLE_RULES "tests/rules/version-1.0.rules"
@@ -130,8 +130,8 @@ struct Case {
         settings.rules_file = rules_file;
         settings.threads = settings.crowded = &no;
         simx_process process(nullptr, settings);
-        Sequence sequence(process, nullptr, ranks, 0, Sequence::Form::blocking);
-        const Team team(sequence, ranks, 0, one_node, nullptr);
+        Execution execution(process);
+        const Team team(execution, ranks, 0, one_node, nullptr);
         const Choice choice = process.rules.choose(team, {.collective = collective, .bytes = bytes}, forced);
         return {choice, choice.rule ? choice.rule->line : 0};
     }

@@ -7,12 +7,13 @@
 
 struct simx_message {
     int outcome = SIMX_PENDING;
+    size_t size;
 };
 
 namespace {
 
-MPI_Request* track(simx_network& network, simx_message** message) {
-    *message = network.messages.emplace_back(new simx_message);
+MPI_Request* track(simx_network& network, size_t size, simx_message** message) {
+    *message = network.messages.emplace_back(new simx_message{.size = size});
     return &network.requests.emplace_back();
 }
 
@@ -25,18 +26,19 @@ MPI_Request* track(simx_network& network, simx_message** message) {
 } // namespace
 
 int simx_host_send(simx_network* network, int peer, int tag, const void* base, size_t count, const simx_type* /*type*/,
-                   bool synchronous, simx_message** message) {
-    return (synchronous ? MPI_Issend : MPI_Isend)(base, int(count), MPI_BYTE, peer, tag, MPI_COMM_WORLD,
-                                                  track(*network, message));
+                   unsigned flags, simx_message** message) {
+    return (flags & SIMX_SYNCHRONOUS ? MPI_Issend : MPI_Isend)(base, int(count), MPI_BYTE, peer, tag, MPI_COMM_WORLD,
+                                                               track(*network, count, message));
 }
 
 int simx_host_receive(simx_network* network, int peer, int tag, void* base, size_t count, const simx_type* /*type*/,
                       simx_message** message) {
-    return MPI_Irecv(base, int(count), MPI_BYTE, peer, tag, MPI_COMM_WORLD, track(*network, message));
+    return MPI_Irecv(base, int(count), MPI_BYTE, peer, tag, MPI_COMM_WORLD, track(*network, count, message));
 }
 
 // MPI_Test would advance the simulated clock, so only a wait finishes messages.
-int simx_host_test(simx_message* message) {
+int simx_host_test(simx_message* message, size_t* received) {
+    *received = message->size;
     const int outcome = message->outcome;
     if (outcome != SIMX_PENDING) delete message;
     return outcome;
@@ -56,8 +58,9 @@ void simx_host_yield(simx_host* host) {
     simx_host_wait(host);
 }
 
-bool simx_host_same_node(simx_network* network, int peer) {
-    return peer / network->ranks_per_node == network->rank / network->ranks_per_node;
+int simx_host_neighbor(simx_network* network, int peer) {
+    return peer / network->ranks_per_node == network->rank / network->ranks_per_node ? peer % network->ranks_per_node
+                                                                                     : -1;
 }
 
 uint64_t simx_host_nanoseconds() {
@@ -70,7 +73,9 @@ void simx_host_say(simx_host* /*host*/, const char* text) {
 
 // clang-format off
 simx_domains simx_host_domains(simx_host*) { return {-1, -1, -1}; }
-bool simx_host_may_share(simx_network*, int) { return false; }
+bool simx_host_probe(simx_network*, int, int*, size_t*) { return false; }
+bool simx_host_may_overtake(simx_network*) { return false; }
+size_t simx_host_address_space_left(simx_host*) { return SIZE_MAX; }
 void simx_host_communicator_name(simx_network*, char* name, size_t size) { std::snprintf(name, size, "MPI_COMM_WORLD"); }
 
 void simx_host_abandon(simx_message*) { unreachable(__func__); }
@@ -79,18 +84,21 @@ void simx_host_pack(const simx_type*, const void*, size_t, size_t, void*) { unre
 void simx_host_unpack(const simx_type*, void*, size_t, size_t, const void*) { unreachable(__func__); }
 void simx_host_copy(const simx_type*, void*, const void*, size_t, size_t) { unreachable(__func__); }
 void simx_host_apply(void*, const simx_type*, const void*, void*, size_t) { unreachable(__func__); }
-void* simx_host_pool_create(simx_host*, size_t, simx_pool_id*) { unreachable(__func__); }
-void* simx_host_pool_attach(simx_host*, const simx_pool_id*) { unreachable(__func__); }
-bool simx_host_pool_reserve(simx_host*, const simx_pool_id*, size_t, size_t) { unreachable(__func__); }
-void simx_host_pool_detach(const simx_pool_id*, void*, bool) { unreachable(__func__); }
-bool simx_host_read_peer(simx_host*, const simx_pool_id*, void*, uintptr_t, size_t) { unreachable(__func__); }
-bool simx_host_write_peer(simx_host*, const simx_pool_id*, const void*, uintptr_t, size_t) { unreachable(__func__); }
+bool simx_host_watch(simx_message*, void*) { unreachable(__func__); }
+void simx_host_cancel(simx_message*) { unreachable(__func__); }
+int simx_host_world_rank(simx_network*, int) { unreachable(__func__); }
+void* simx_host_pool_create(simx_host*, size_t) { unreachable(__func__); }
+void* simx_host_pool_attach(simx_host*, int, size_t*) { unreachable(__func__); }
+bool simx_host_pool_reserve(simx_host*, void*, size_t) { unreachable(__func__); }
+void simx_host_pool_unmap(simx_host*, void*, size_t) { unreachable(__func__); }
+bool simx_host_read_peer(simx_host*, int, void*, uintptr_t, size_t) { unreachable(__func__); }
+bool simx_host_write_peer(simx_host*, int, const void*, uintptr_t, size_t) { unreachable(__func__); }
 // clang-format on
 
 namespace simx::sim {
 
 Core::Core(int rank, int ranks, int ranks_per_node, const std::string& rules_file)
-    : host_{{rank, ranks_per_node}}, group_{rank, ranks, 0, ranks <= ranks_per_node, 1 << 20} {
+    : host_{{rank, ranks_per_node}}, group_{rank, ranks, 0, 1 << 20, 0} {
     static constexpr bool never = false;
     simx_settings settings{};
     settings.rules_file = rules_file.empty() ? nullptr : rules_file.c_str();

@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <string>
 
-#include "selection/text.h"
+#include "support/text.h"
 
 namespace simx::sim {
 

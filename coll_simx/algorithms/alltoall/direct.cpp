@@ -35,7 +35,7 @@ Task swap_in_place(const Team& team, const Call& call, size_t skipped) {
 // Where segments are asked for, they are for the network: shared memory has its own.
 template <class Transfer>
 Task in_segments(const Team& team, const Call& call, int peer, const Data& block, Transfer transfer) {
-    if (call.segment == 0 || block.size() <= call.segment || team.link(peer).may_share) return transfer(peer, block);
+    if (call.segment == 0 || block.size() <= call.segment || team.is_near(peer)) return transfer(peer, block);
     const Segments segments(block.size(), call.segment);
     return slide_window(team, segments.count(), 4,
                         [=](size_t index) { return transfer(peer, block[segments[index]]); });

@@ -16,7 +16,7 @@ Task reduce_one_byte(const Team& team, const Call& call, Algorithm* allreduce) {
                          .out = token.data(),
                          .bytes = 1,
                          .in_place = true,
-                         .reduction = {team.sequence().process().kernels, any, byte},
+                         .reduction = {team.process().kernels, any, byte},
                          .segment = 1,
                          .radix = call.radix};
     co_await allreduce(team, reduction);

@@ -5,7 +5,7 @@ namespace simx {
 
 SIMX_SHORT_PATH Task neighbor_direct(const Team& team, const Call& call) {
     const simx_neighbors& neighbors = *call.neighbors;
-    const bool same_to_all = call.collective == simx_neighbor_allgather || call.collective == simx_neighbor_allgatherv;
+    const bool same_to_all = simx_has(call.collective, SIMX_ONE_INPUT);
     Tasks transfers;
     int own_slot = 0;
     for (int i = 0; i < neighbors.destination_count; ++i) {

@@ -1,0 +1,49 @@
+// Which algorithm served which calls, why, and at what cost.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "engine/process.h"
+
+namespace simx {
+
+class Report {
+  public:
+    struct Totals {
+        uint64_t calls = 0, least = UINT64_MAX, most = 0; // the last two are sizes of calls
+        uint64_t bytes = 0, nanoseconds = 0, waiting = 0, processes = 0;
+    };
+
+    explicit Report(const bool& threads) : lock_(threads) {}
+
+    // One process's report.
+    void record(simx_collective collective, std::string_view algorithm, std::string_view reason, const Totals& call);
+    std::string describe(Process& process);
+
+    // The job's. A row's calls are those of the process that made most, and its time is the mean over processes.
+    void add(std::string_view description);
+    std::string table() const;
+    std::string json() const;
+
+  private:
+    struct Key {
+        simx_collective collective;
+        int size_range;
+        std::string algorithm, reason;
+        auto operator<=>(const Key&) const = default;
+    };
+    // Counts of processes.
+    struct Census {
+        uint64_t all = 0, sharing_off = 0, with_event[Pool::events] = {};
+    };
+
+    std::string shared_memory_state() const;
+    std::string direct_copy_state() const;
+
+    OptionalLock lock_;
+    std::map<Key, Totals> rows_;
+    Census census_;
+};
+
+} // namespace simx

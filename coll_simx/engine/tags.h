@@ -1,0 +1,39 @@
+// Names a call in the host's messages, which have only a tag for that. Half of the tags are for persistent requests.
+// The rest are eight equal slices: one for each other sequence, and one for fragments that found no cell.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+
+#include "data/data.h"
+#include "engine/sequence.h"
+
+namespace simx {
+
+class Tags {
+  public:
+    // Ranks that disagree on a long call's length could cut it into equal segments and never notice. So each call has
+    // several tags, and its length picks one.
+    static constexpr uint32_t variants = 8;
+    static uint32_t variant(uint32_t length) { return length < 32 * KiB ? 0 : 1 + length / (4 * KiB) % (variants - 1); }
+
+    explicit Tags(int count) : slice_(std::bit_floor(unsigned(count)) / 16) {}
+
+    int of_call(uint32_t sequence, uint32_t number, uint32_t variant) const {
+        if (sequence < Sequence::first_request) return int(sequence * slice_ + (number * variants + variant) % slice_);
+        return int(8 * slice_ + (sequence - Sequence::first_request) * per_request() + number % per_request());
+    }
+    int of_fragment(uint32_t number) const { return int(7 * slice_ + number % slice_); }
+
+    // How many calls of a sequence may be under way, well before their tags come round.
+    uint32_t most_at_once() const { return slice_ / variants / 2; }
+    int requests() const { return int(8 * slice_ / per_request()); }
+
+  private:
+    // Successive starts differ in their tags as far as that leaves enough for a million requests.
+    uint32_t per_request() const { return std::clamp(slice_ >> 17, 1U, 64U); }
+
+    uint32_t slice_;
+};
+
+} // namespace simx

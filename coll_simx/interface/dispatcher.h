@@ -1,0 +1,85 @@
+// Takes the calls of one form on one communicator, or the starts of one request, to their algorithms.
+#pragma once
+
+#include "interface/process.h"
+#include "selection/decision.h"
+
+namespace simx {
+
+// What a communicator's dispatchers have in common.
+struct Membership {
+    Membership(simx_process& own_process, simx_network* network, const simx_group& group, const simx_forced* own_forced)
+        : process(own_process),
+          context(own_process, network, group),
+          forced(own_forced),
+          knows_world(!own_process.world.empty()) {}
+
+    simx_process& process;
+    Context context;
+    const simx_forced* forced;
+    const bool knows_world;
+
+    // From the job's locations. Some thread of some form works it out first.
+    OptionalLock lock{*process.settings.threads};
+    std::optional<std::shared_ptr<const Placement>> placement;
+};
+
+class Dispatcher {
+  public:
+    // Its calls may begin on several `threads`. `earlier` passes on the placement; every rank must have taken it
+    // equally far.
+    Dispatcher(Membership& membership, const bool& threads, const Dispatcher* earlier = nullptr);
+
+    bool is_placed() const { return placed_.load(std::memory_order_acquire); }
+    // `team` is room that outlives the task.
+    Task begin(Execution& execution, Team& team, Call& call) {
+        if (!is_placed() || observed_) return prepare_and_run(execution, *this, call);
+        team = team_of(execution, placement_.get());
+        return run(team, call, decide(team, call));
+    }
+
+  private:
+    // Programs repeat themselves, so each collective remembers its last decision.
+    struct Remembered {
+        size_t key = SIZE_MAX;
+        Decision decision;
+    };
+    Decision decide(const Team& team, const Call& call) {
+        const auto held = lock_.hold();
+        const Remembered* last = remembered_[call.collective].get();
+        const size_t key = 4 * call.bytes + 2 * call.reduction.has_huge_elements() + call.reduction.commutes();
+        if (!last || last->key != key) last = &remember(key, team, call);
+        if (last->decision.obstacle) team.execution().counters().add(SIMX_FALLBACKS);
+        return last->decision;
+    }
+    static Task run(const Team& team, Call& call, const Decision& decision) {
+        team.execution().set_stake(stake_of(call), call.bytes);
+        return decision.choice.run(team, call);
+    }
+    static Stake stake_of(const Call& call) {
+        if (!simx_has(call.collective, SIMX_COMMON_SIZE)) return Stake::nothing;
+        // Programs give blocks more room than is sent, and two groups divide one vector differently.
+        const bool lengths_agree =
+            call.collective == simx_bcast || (simx_has(call.collective, SIMX_REDUCES) && call.remote_size == 0) ||
+            call.collective == simx_reduce || call.collective == simx_allreduce ||
+            (call.collective == simx_alltoall && call.remote_size == 0 && call.in[0].size() == call.bytes);
+        return lengths_agree ? Stake::cuts : Stake::relays;
+    }
+    Team team_of(Execution& execution, const Placement* placement) const {
+        const Context& context = membership_.context;
+        return {execution, context.group().size, context.group().rank, context.on_one_node(), placement};
+    }
+    SIMX_LONG_PATH const Remembered& remember(size_t key, const Team& team, const Call& call);
+    static Task prepare_and_run(Execution& execution, Dispatcher& self, Call& call);
+    static Task find_placement(Execution& execution, Dispatcher& self);
+    void adopt(std::shared_ptr<const Placement> placement);
+
+    Membership& membership_;
+    std::atomic<bool> placed_ = false, placing_ = false;
+    const bool observed_;
+    std::shared_ptr<const Placement> placement_;
+    OptionalLock lock_;
+    std::unique_ptr<Remembered> remembered_[SIMX_COLLECTIVE_COUNT];
+};
+
+} // namespace simx

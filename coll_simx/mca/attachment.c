@@ -1,0 +1,87 @@
+/* Modules are made inside Open MPI's progress loop, at a different moment on each rank, so nothing here communicates.
+ * The exception is MPI_COMM_WORLD's, which all ranks make in MPI_Init. */
+#include "mca/attachment.h"
+
+#include "mca/agreement.h"
+#include "mca/collectives.h"
+#include "mca/pools.h"
+#include "mca/progress.h"
+#include "mca/report.h"
+#include "mca/tags.h"
+#include "ompi/attribute/attribute.h"
+
+static void construct(simx_module* module) {
+    memset((char*)module + sizeof module->super, 0, sizeof *module - sizeof module->super);
+    opal_atomic_lock_init(&module->construction.lock, OPAL_ATOMIC_LOCK_UNLOCKED);
+}
+
+static void destruct(simx_module* module) {
+    simx_communicator_destroy(module->core);
+    free(module->neighbors);
+    free(module->types);
+}
+
+static OBJ_CLASS_INSTANCE(simx_module, mca_coll_base_module_t, construct, destruct);
+
+static int at_finalize(MPI_Comm self, int keyval, void* value, void* state) {
+    (void)self, (void)keyval, (void)value, (void)state;
+    simx_stop_progress_thread();
+    simx_report_at_finalize();
+    return MPI_SUCCESS;
+}
+
+/* The attributes of MPI_COMM_SELF are deleted at the start of MPI_Finalize, while MPI still works, and the first one
+ * set is deleted last. */
+static void watch_for_finalize(void) {
+    const ompi_attribute_fn_ptr_union_t copy = {
+        .attr_communicator_copy_fn = (__typeof__(copy.attr_communicator_copy_fn))(void (*)(void))MPI_COMM_NULL_COPY_FN};
+    const ompi_attribute_fn_ptr_union_t delete = {.attr_communicator_delete_fn = at_finalize};
+    ompi_communicator_t* const self = MPI_COMM_SELF;
+    int keyval = 0;
+    if (ompi_attr_create_keyval(COMM_ATTR, copy, delete, &keyval, NULL, 0, NULL) != OMPI_SUCCESS) return;
+    ompi_attr_set_c(COMM_ATTR, self, &self->c_keyhash, keyval, NULL, false);
+    ompi_attr_free_keyval(COMM_ATTR, &keyval, false);
+}
+
+static int enable(mca_coll_base_module_t* base, ompi_communicator_t* comm) {
+    simx_module* const module = (simx_module*)base;
+    const simx_group group = {.rank = module->rank,
+                              .size = module->network.local_size,
+                              .remote_size = module->inter ? module->peers : 0,
+                              .tags = simx_tag_count(),
+                              .id = compat_communicator_id(comm)};
+    module->core = simx_communicator_create(simx_state.process, &module->network, &group, module->forced);
+    /* Stepping aside on this rank alone would leave the others waiting. */
+    if (!module->core) simx_stop_job("out of memory for a communicator");
+    if (comm == MPI_COMM_SELF && (simx_state.settings.report || simx_state.progress_thread)) watch_for_finalize();
+    if (comm == MPI_COMM_WORLD && simx_locate(module->core) != SIMX_SUCCESS)
+        simx_stop_job("cannot learn where the job's ranks live");
+    return OMPI_SUCCESS;
+}
+
+mca_coll_base_module_t* simx_query_communicator(ompi_communicator_t* comm, int* priority) {
+    enum { TUNED_PRIORITY = 30, SELF_PRIORITY = 75 };
+    simx_compare_settings(comm);
+    if (!__atomic_exchange_n(&simx_state.has_communicators, true, __ATOMIC_RELAXED)) {
+        simx_visit_named_pools();
+        simx_open_progress();
+    }
+    *priority = simx_state.priority;
+    if (*priority < 0) return NULL;
+    /* Where simx is to replace the stock algorithms, it replaces the one for single ranks too. */
+    if (!OMPI_COMM_IS_INTER(comm) && ompi_comm_size(comm) == 1 && *priority > TUNED_PRIORITY &&
+        *priority <= SELF_PRIORITY)
+        *priority = SELF_PRIORITY + 1;
+
+    simx_module* const module = OBJ_NEW(simx_module);
+    if (!module) simx_stop_job("out of memory for a communicator");
+    module->network = (simx_network){comm, comm, ompi_comm_size(comm)};
+    module->rank = ompi_comm_rank(comm);
+    module->inter = OMPI_COMM_IS_INTER(comm);
+    module->peers = module->inter ? ompi_comm_remote_size(comm) : ompi_comm_size(comm);
+    module->alone = module->peers == 1 && !module->inter && !simx_observes_calls(&simx_state.settings);
+    memcpy(module->forced, simx_state.forced, sizeof module->forced);
+    module->super.coll_module_enable = enable;
+    simx_install_collectives(module);
+    return &module->super;
+}
