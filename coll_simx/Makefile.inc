@@ -96,12 +96,13 @@ framework_sources = \
 	coll_simx/engine/delivery.h \
 	coll_simx/engine/execution.cpp \
 	coll_simx/engine/execution.h \
+	coll_simx/engine/executions.cpp \
+	coll_simx/engine/executions.h \
 	coll_simx/engine/executor.h \
 	coll_simx/engine/message.cpp \
 	coll_simx/engine/message.h \
 	coll_simx/engine/pour.cpp \
 	coll_simx/engine/pour.h \
-	coll_simx/engine/process.cpp \
 	coll_simx/engine/process.h \
 	coll_simx/engine/receive.cpp \
 	coll_simx/engine/receive.h \

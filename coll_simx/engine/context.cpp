@@ -26,46 +26,41 @@ Context::Context(Process& process, simx_network* network, const simx_group& grou
                  Sequence(group.remote_size ? Sequence::nonblocking_between_groups : Sequence::nonblocking),
                  Sequence(Sequence::blocking_aside), Sequence(Sequence::nonblocking_aside),
                  Sequence(Sequence::for_host)} {
-    locals_ = std::make_unique<std::atomic<Local>[]>(std::min(peers(), node_.size()));
+    locals_ = std::make_unique<Local[]>(std::min(peers(), node_.size()));
     for (int peer = 0; peer < peers(); ++peer) {
         const int neighbor = simx_host_neighbor(network, peer);
         one_node_ &= neighbor >= 0 || peer >= group.size;
         if (neighbor < 0 || neighbor >= node_.size()) continue;
         if (local_count_ == 0) first_local_ = peer;
-        locals_[local_count_++].store({peer, uint16_t(neighbor), 0, Local::unmet}, std::memory_order_relaxed);
+        if (size_t(peer - first_local_) == local_count_) ++run_length_;
+        locals_[local_count_].peer = peer;
+        locals_[local_count_++].neighbor = uint16_t(neighbor);
     }
     process.strays.enrol(*this, [&] {
-        for (std::atomic<Local>& entry : std::span(locals_.get(), local_count_)) {
-            Local local = entry.load(std::memory_order_relaxed);
-            local.generation = node_.begin_generation(group.id, local.neighbor);
-            entry.store(local, std::memory_order_relaxed);
-        }
+        for (Local& local : locals()) local.generation = node_.begin_generation(group.id, local.neighbor);
     });
 }
 
 Context::~Context() {
     process_.strays.withdraw(*this);
-    for (const std::atomic<Local>& local : std::span(locals_.get(), local_count_))
-        node_[local.load(std::memory_order_relaxed).neighbor].inbox.ask_for_sweep();
+    for (const Local& local : locals()) node_[local.neighbor].inbox.ask_for_sweep();
     delete[] unanswered_.load(std::memory_order_relaxed);
     delete names_.load(std::memory_order_relaxed);
 }
 
 Link Context::find_link(int peer) {
-    const std::span locals(locals_.get(), local_count_);
-    const auto found = std::ranges::lower_bound(
-        locals, peer, {}, [](const std::atomic<Local>& local) { return local.load(std::memory_order_relaxed).peer; });
-    if (found == locals.end() || found->load(std::memory_order_relaxed).peer != peer) return {nullptr, peer, 0, false};
+    const auto local = std::ranges::lower_bound(locals(), peer, {}, &Local::peer);
+    if (local == locals().end() || local->peer != peer) return {nullptr, peer, 0, false};
 
-    Local local = found->load(std::memory_order_acquire);
-    if (local.state == Local::unmet) {
-        const Neighbor& neighbor = node_.meet(local.neighbor);
+    if (!local->sharing.load(std::memory_order_acquire) && !local->has_no_channel.load(std::memory_order_acquire)) {
+        Neighbor& neighbor = node_.meet(local->neighbor);
         // A neighbour that has closed its pool is in a later session now.
-        const bool shares = neighbor.outbox.is_open() && !neighbor.peer.head().closed.load(std::memory_order_relaxed);
-        local.state = shares ? Local::sharing : Local::listening;
-        found->store(local, std::memory_order_release);
+        if (neighbor.outbox.is_open() && !neighbor.peer.head().closed.load(std::memory_order_relaxed))
+            local->sharing.store(&neighbor, std::memory_order_release);
+        else
+            local->has_no_channel.store(true, std::memory_order_release);
     }
-    return {&node_[local.neighbor], peer, local.generation, local.state == Local::sharing};
+    return {&node_[local->neighbor], peer, local->generation, local->sharing.load(std::memory_order_acquire) != nullptr};
 }
 
 std::atomic<uint8_t>& Context::unanswered(int peer) {

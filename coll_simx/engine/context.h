@@ -10,7 +10,7 @@
 
 namespace simx {
 
-class Process;
+struct Process;
 
 // The way to one peer.
 struct Link {
@@ -35,13 +35,9 @@ class Context {
     const Tags& tags() const { return tags_; }
 
     Link link(int peer) {
-        // A node's ranks are mostly a run.
-        const size_t index = peer - first_local_;
-        if (index < local_count_) {
-            const Local local = locals_[index].load(std::memory_order_acquire);
-            if (local.peer == peer && local.state == Local::sharing) [[likely]]
-                return {&node_[local.neighbor], peer, local.generation, true};
-        }
+        if (const size_t index = peer - first_local_; index < run_length_)
+            if (Neighbor* const neighbor = locals_[index].sharing.load(std::memory_order_acquire)) [[likely]]
+                return {neighbor, peer, locals_[index].generation, true};
         return find_link(peer);
     }
     // Nothing else bounds how far a sender of the host's messages runs ahead of a receiver that never answers.
@@ -65,17 +61,18 @@ class Context {
 
   private:
     // A peer on this node.
-    struct alignas(8) Local {
-        enum State : uint8_t { unmet, sharing, listening }; // the last has no channel to it
-        int32_t peer;
+    struct Local {
+        std::atomic<Neighbor*> sharing; // once it is known to have a channel
+        int peer;
         uint16_t neighbor;
         uint8_t generation;
-        State state;
+        std::atomic<bool> has_no_channel;
     };
     struct Names {
         RequestNames by_all, skippable;
     };
 
+    std::span<Local> locals() const { return {locals_.get(), local_count_}; }
     Link find_link(int peer);
     std::atomic<uint8_t>& unanswered(int peer);
 
@@ -83,8 +80,8 @@ class Context {
     Node& node_;
     simx_network* network_;
     simx_group group_;
-    std::unique_ptr<std::atomic<Local>[]> locals_; // by peer
-    size_t local_count_ = 0;
+    std::unique_ptr<Local[]> locals_; // by peer
+    size_t local_count_ = 0, run_length_ = 0; // a node's ranks mostly follow each other
     int first_local_ = 0;
     bool one_node_ = true;
     Tags tags_;

@@ -41,7 +41,7 @@ enum class Stake : uint8_t {
     cuts     // the ranks may cut the call into different messages, so it also tells all that it leaves, and does
 };
 
-class Execution final : public Executor, public Listed<Process> {
+class Execution final : public Executor, public Listed<> {
   public:
     explicit Execution(Process& process);
 
@@ -77,17 +77,25 @@ class Execution final : public Executor, public Listed<Process> {
     // Polls `condition` in place for about the time that a cache line travels a few times, if there is nothing else to
     // do. That saves a short call from suspending.
     template <class Condition>
-    bool linger(Condition condition) const {
-        if (condition()) return true;
-        for (int polls = patience(); polls > 0; --polls) {
+    void linger(Condition condition) const {
+        for (int polls = 0; !condition() && polls < patience(); ++polls)
             hwy::LoadFence(); // stops the polls from piling up, as a pause would, in a fraction of its time
-            if (condition()) return true;
-        }
-        return false;
     }
     bool poll();
-    // Runs `task` to its end, or to a failure.
-    void drive(const Task& task);
+    // The task that `start` returns, or none after a failure.
+    Task launch(auto start) noexcept {
+        try {
+            return start();
+        } catch (const std::bad_alloc&) {
+            fail(SIMX_ERROR_MEMORY);
+            return {};
+        }
+    }
+    // Runs that task to its end, or to a failure.
+    void run(auto start) noexcept {
+        const Task task = launch(start);
+        if (!task.done()) drive(task);
+    }
 
     Sleeper* sleeper() const { return sleeper_; }
     // For a condition that nothing would wake the call for. Returns false, as the condition does.
@@ -135,6 +143,7 @@ class Execution final : public Executor, public Listed<Process> {
         if (has_waiters() || watch || crowded_) return 0;
         return !sleeper_ ? 256 : pending_.load(std::memory_order_relaxed) == 0 ? 96 : 0;
     }
+    void drive(const Task& task);
     int conclude_with_error();
     void knock();
     bool look_for_strays();

@@ -10,14 +10,12 @@ inline void count_receive(Execution& execution, size_t size) {
     execution.counters().add(SIMX_BYTES_MOVED, size);
 }
 
-// Waits a moment for the peer's channel to have anything, if a whole message of that size could come through it.
-inline bool may_have_arrived(Execution& execution, const Link& link, size_t size) {
-    return link.has_channel && size <= long_fragment && !execution.takes_detours() &&
-           execution.linger([&] { return link.neighbor->inbox.has_anything(size); });
-}
-// Whether the call's next message is there, whole and of the expected size.
+// Whether the call's next message is there, or comes in a moment, whole and of the expected size.
 inline bool has_arrived(Execution& execution, const Link& link, size_t size) {
-    return may_have_arrived(execution, link, size) && link.neighbor->inbox.holds(execution.envelope(link), size);
+    if (!link.has_channel || size > long_fragment || execution.takes_detours()) return false;
+    Inbox::Look look{};
+    execution.linger([&] { return (look = link.neighbor->inbox.look(execution.envelope(link), size)) != Inbox::Look::nothing; });
+    return look == Inbox::Look::whole;
 }
 
 class Parcel;
@@ -26,10 +24,9 @@ Task receive_slowly(Execution& execution, Link link, Data room, Parcel* parcel);
 
 inline Task receive(Execution& execution, const Link& link, const Data& room) {
     count_receive(execution, room.size());
-    if (may_have_arrived(execution, link, room.size()) &&
-        link.neighbor->inbox.take_whole(execution.envelope(link), room))
-        return {};
-    return receive_slowly(execution, link, room, nullptr);
+    if (!has_arrived(execution, link, room.size())) return receive_slowly(execution, link, room, nullptr);
+    link.neighbor->inbox.take_whole(execution.envelope(link), room);
+    return {};
 }
 
 // A message that is read where it arrives: in the sender's shared memory if it can be, otherwise in scratch.
@@ -44,12 +41,12 @@ class Parcel {
         give_back();
         size_ = size;
         count_receive(execution, size);
-        if (may_have_arrived(execution, link, size)) {
-            Inbox& inbox = link.neighbor->inbox;
-            if (Reference loan; inbox.take_cell(execution.envelope(link), size, loan)) return borrow(inbox, loan);
-            if (size <= Slot::capacity && inbox.take_whole(execution.envelope(link), make_room(execution))) return;
-        }
-        arrival_ = receive_slowly(execution, link, {}, this);
+        if (!has_arrived(execution, link, size))
+            arrival_ = receive_slowly(execution, link, {}, this);
+        else if (Reference loan; link.neighbor->inbox.take_cell(execution.envelope(link), loan))
+            borrow(link.neighbor->inbox, loan);
+        else
+            link.neighbor->inbox.take_whole(execution.envelope(link), make_room(execution));
     }
     auto operator co_await() const { return arrival_.operator co_await(); }
 

@@ -35,33 +35,19 @@ bool Scheduler::is_admitted(const Job& job) const {
     return !job.sequence_->is_aside() && job.number_ - first->number_ < job.context_->tags().most_at_once();
 }
 
-int Scheduler::submit(Job& job, Context& context, Sequence& sequence, uint32_t number, bool lazy) {
-    SIMX_INVARIANT(!job.execution_ && !job.Listed<Sequence>::is_listed());
-    job.context_ = &context;
-    job.sequence_ = &sequence;
-    job.number_ = number;
-    job.state_ = Job::State::running;
-    job.woken_ = false;
-
-    // Acquire: other threads are done with the sequence. Only this one can give it a pending call.
-    const bool alone = !sequence.has_pending.load(std::memory_order_acquire);
-    const auto admitted = [&] {
-        const auto held = lock_.hold();
-        return is_admitted(job);
-    };
-    bool moved = false;
-    const int outcome = !lazy && (alone || admitted()) ? advance(job, moved) : SIMX_PENDING;
-    if (alone && outcome != SIMX_PENDING) {
-        sequence.oldest.store(sequence.next = number + 1, std::memory_order_relaxed);
-        return outcome;
-    }
-
+bool Scheduler::may_begin(const Job& job) {
     const auto held = lock_.hold();
-    sequence.next = number + 1;
+    return is_admitted(job);
+}
+
+int Scheduler::enter(Job& job, int outcome, bool restless) {
+    Sequence& sequence = *job.sequence_;
+    const auto held = lock_.hold();
+    sequence.next = job.number_ + 1;
     sequence.pending.push(job);
     sequence.has_pending.store(true, std::memory_order_relaxed);
     add_pending(1);
-    outcome == SIMX_PENDING ? put_aside(job, lazy) : retire(job);
+    outcome == SIMX_PENDING ? put_aside(job, restless) : retire(job);
     return outcome;
 }
 
@@ -70,7 +56,7 @@ bool Scheduler::progress_pending() {
     bool moved = false;
     for (int round = 0; round < (many ? most_rounds : 1); ++round) {
         try {
-            if (many) process_.node.wake_sleepers();
+            if (many) node_.wake_sleepers();
         } catch (const std::bad_alloc&) { // NOLINT(bugprone-empty-catch): a call that polls will meet it too
         }
         if (!run_ready(round == 0 ? polled_anyway : 0)) break;
@@ -97,7 +83,8 @@ bool Scheduler::run_ready(int parked) {
         const bool admitted = job->execution_ || is_admitted(*job);
         taking.release();
 
-        const int outcome = admitted ? advance(*job, moved) : SIMX_PENDING;
+        int outcome = admitted && !job->execution_ ? begin(*job) : SIMX_PENDING;
+        if (job->execution_) outcome = advance(*job, moved);
         auto held = lock_.hold();
         if (outcome == SIMX_PENDING) {
             put_aside(*job, false);
@@ -114,26 +101,11 @@ bool Scheduler::run_ready(int parked) {
 }
 
 int Scheduler::advance(Job& job, bool& moved) {
-    if (!job.execution_) {
-        if (const int failure = job.sequence_->failure.load(std::memory_order_relaxed)) return failure;
-        try {
-            job.execution_ = &process_.borrow();
-            job.execution_->begin(*job.context_, *job.sequence_, job.number_, &job);
-            job.task_ = job.begin(*job.execution_);
-        } catch (const std::bad_alloc&) {
-            job.sequence_->failure.store(SIMX_ERROR_MEMORY, std::memory_order_relaxed);
-            if (!job.execution_) return SIMX_ERROR_MEMORY;
-            job.execution_->fail(SIMX_ERROR_MEMORY);
-        }
-    }
     Execution& execution = *job.execution_;
     int passes = most_passes;
     for (; passes > 0 && !job.task_.done() && execution.poll(); --passes) moved = true;
     if (passes == 0) execution.keep_polling();
-    if (!job.task_.done() && !execution.failure()) return SIMX_PENDING;
-
-    job.task_ = {};
-    return Lease(std::exchange(job.execution_, nullptr))->conclude();
+    return job.task_.done() || execution.failure() ? end(job) : SIMX_PENDING;
 }
 
 void Scheduler::put_aside(Job& job, bool restless) {

@@ -20,18 +20,14 @@ SIMX_SHORT_PATH int run(simx_communicator* communicator, simx_call* given) try {
     if (counts) aside.oldest.store(2 * counted.next, std::memory_order_relaxed);
 
     Dispatcher& dispatcher = communicator->dispatcher(simx_communicator::blocking);
-    const Lease execution(&communicator->process.borrow());
-    execution->begin(context, counts ? counted : aside, number, nullptr);
-    try {
-        Team team;
-        const Task task = dispatcher.begin(*execution, team, call);
-        if (!task.done()) execution->drive(task);
-    } catch (const std::bad_alloc&) {
-        execution->fail(SIMX_ERROR_MEMORY);
-    }
+    Executions& executions = communicator->process.executions;
+    Execution& execution = executions.borrow();
+    execution.begin(context, counts ? counted : aside, number, nullptr);
+    Team team;
+    execution.run([&] { return dispatcher.begin(execution, team, call); });
     counted.oldest.store(counted.next, std::memory_order_relaxed);
-    if (execution->failure()) counted.failure.store(execution->failure(), std::memory_order_relaxed);
-    return execution->conclude();
+    if (execution.failure()) counted.failure.store(execution.failure(), std::memory_order_relaxed);
+    return executions.give_back(execution);
 } catch (const std::bad_alloc&) {
     communicator->context.blocking().failure.store(SIMX_ERROR_MEMORY, std::memory_order_relaxed);
     return SIMX_ERROR_MEMORY;
@@ -53,12 +49,14 @@ void simx_communicator_destroy(simx_communicator* communicator) {
 int simx_locate(simx_communicator* world) try {
     Context& context = world->context;
     if (!needs_placement(context)) return SIMX_SUCCESS;
-    const Lease execution(&world->process.borrow());
-    execution->begin(context, context.for_host(), context.for_host().next++, nullptr);
-    const Team team(*execution, context.group().size, context.group().rank, context.on_one_node(), nullptr);
-    execution->drive(exchange_locations(team, world->process.world));
-    if (!execution->failure()) world->placement = place(team.rank(), world->process.world);
-    return execution->conclude();
+    simx_process& process = world->process;
+    Execution& execution = process.executions.borrow();
+    execution.begin(context, context.for_host(), context.for_host().next++, nullptr);
+    const Team team(execution, context.group().size, context.group().rank, context.on_one_node(), nullptr);
+    execution.run([&] { return exchange_locations(team, process.world); });
+    const int outcome = process.executions.give_back(execution);
+    if (outcome == SIMX_SUCCESS) world->placement = place(team.rank(), process.world);
+    return outcome;
 } catch (const std::bad_alloc&) {
     return SIMX_ERROR_MEMORY;
 }

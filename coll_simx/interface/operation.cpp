@@ -6,7 +6,7 @@ using namespace simx;
 struct simx_operation final : Job {
     using Job::Job;
 
-    SIMX_SHORT_PATH Task begin(Execution& execution) override { return dispatcher->begin(execution, team, call); }
+    Task begin(Execution& execution) override { return dispatcher->begin(execution, team, call); }
 
     void interpret(simx_communicator& own_communicator, simx_call& given) {
         communicator = &own_communicator;
@@ -34,7 +34,7 @@ struct simx_operation final : Job {
 
 namespace {
 
-int issue(simx_operation& operation, simx_communicator& communicator, simx_call& given, simx_communicator::Form form) {
+SIMX_SHORT_PATH int issue(simx_operation& operation, simx_communicator& communicator, simx_call& given, simx_communicator::Form form) {
     Context& context = communicator.context;
     Sequence& counted = form == simx_communicator::for_host ? context.for_host() : context.nonblocking();
     try {
@@ -45,9 +45,9 @@ int issue(simx_operation& operation, simx_communicator& communicator, simx_call&
         counted.failure.store(SIMX_ERROR_MEMORY, std::memory_order_relaxed);
         return SIMX_ERROR_MEMORY;
     }
-    return may_be_skipped(operation.call, false)
-               ? operation.submit(context.nonblocking_aside(), number_aside(counted, given.collective))
-               : operation.submit(counted, counted.next);
+    const bool counts = !may_be_skipped(operation.call, false);
+    return operation.submit(counts ? counted : context.nonblocking_aside(),
+                            counts ? counted.next : number_aside(counted, given.collective));
 }
 
 simx_call call_on_masks(simx_collective collective, int root, uint64_t& mask, uint64_t& result) {
@@ -125,7 +125,7 @@ int simx_prepare(simx_operation* operation, simx_communicator* communicator, sim
     return SIMX_ERROR_MEMORY;
 }
 
-int simx_start(simx_operation* operation) {
+SIMX_SHORT_PATH int simx_start(simx_operation* operation) {
     return operation->sequence ? operation->submit(*operation->sequence, operation->sequence->next) : SIMX_SUCCESS;
 }
 

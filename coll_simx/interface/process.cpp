@@ -33,7 +33,7 @@ void simx_process_hush_fallback(simx_process* process, simx_collective collectiv
 }
 
 uint64_t simx_process_counter(simx_process* process, simx_counter counter) {
-    return process->total(counter);
+    return process->executions.total(counter);
 }
 
 simx_activity simx_progress(simx_process* process) {

@@ -10,8 +10,8 @@ constexpr uint32_t misses_per_sweep = 64;
 
 } // namespace
 
-Inbox::Place::Place(Inbox& inbox, const CallId& own_call, Sleeper* own_sleeper) : inbox_(inbox) {
-    call = own_call;
+Inbox::Place::Place(Inbox& inbox, const CallId& awaited, Sleeper* own_sleeper) : inbox_(inbox) {
+    own_call = awaited;
     sleeper = own_sleeper;
     const auto held = inbox_.lock_.hold();
     inbox_.stash_.enlist(*this);
@@ -43,8 +43,8 @@ const Slot* Inbox::spilled_front() const {
 }
 
 const Slot* Inbox::find_beside_stash(const CallId& call) {
-    const Stash::Tray* const tray = stash_.find(call);
-    if (tray) return tray->waits.empty() && !tray->kept.empty() ? &tray->kept.front()->slot : nullptr;
+    if (stash_.first_wait(call)) return nullptr;
+    if (const Stash::Kept* const kept = stash_.first_kept(call)) return &kept->slot;
     if (stash_.fragments() > 0 && ++misses_ % misses_per_sweep == 0) pool_.head().knock(peer_.number);
     return front();
 }
@@ -83,18 +83,13 @@ void Inbox::update_congestion() {
         channel_->congested.store(congested, std::memory_order_relaxed);
 }
 
-const Slot* Inbox::first_for(const Place& place) {
-    const Stash::Kept* const kept = stash_.fragments() > 0 ? stash_.find(place.call)->kept.front() : nullptr;
-    return kept ? &kept->slot : front();
-}
-
 Inbox::Search Inbox::search(const Place& place) {
     const auto held = lock_.hold();
     if (!place.is_first) return Search::nothing;
     const Slot* slot = first_for(place);
-    for (; slot && slot->envelope.call() != place.call; slot = front()) {
-        const bool overtaken = !place.sleeper && slot->envelope.sequence == place.call.sequence &&
-                               int32_t(slot->envelope.number - place.call.number) > 0;
+    for (; slot && slot->envelope.call() != place.own_call; slot = front()) {
+        const bool overtaken = !place.sleeper && slot->envelope.sequence == place.own_call.sequence &&
+                               int32_t(slot->envelope.number - place.own_call.number) > 0;
         if (overtaken) return Search::overtaken;
         stash(*slot);
     }
@@ -112,7 +107,7 @@ bool Inbox::is_next_in_cell(const Place& place, size_t size) {
 Inbox::Arrival Inbox::take(const Place& place, const Data& room) {
     const auto held = lock_.hold();
     const Slot& slot = *first_for(place);
-    SIMX_INVARIANT(slot.envelope.call() == place.call);
+    SIMX_INVARIANT(slot.envelope.call() == place.own_call);
     const Header header = slot.header.load(std::memory_order_relaxed);
     Arrival arrival{header.carrier, header.last, slot.envelope.length, header.size, {}};
     if (header.carrier != Carrier::slot) {

@@ -20,50 +20,50 @@ class Inbox {
 
     // ---- Whole messages that have arrived, which need no waiting and no frame ----
 
-    // Also asks for the further lines of a short message, so that they travel beside its header and not after it.
-    bool has_anything(size_t expected_size) {
+    // Asks for the further lines of a short message, so that they travel beside its header and not after it.
+    enum class Look { nothing, whole, other };
+    Look look(const Envelope& envelope, size_t size) {
         const auto held = lock_.hold();
-        if (channel_ && expected_size <= 256)
-            for (size_t at = 64; at < offsetof(Slot, bytes) + expected_size; at += 64)
+        if (size > 64 - offsetof(Slot, bytes) && size <= 256 && channel_)
+            for (size_t at = 64; at < offsetof(Slot, bytes) + size; at += 64)
                 __builtin_prefetch(reinterpret_cast<const std::byte*>(&ring_slot()) + at);
-        return front() || stash_.fragments() > 0;
+        const Slot* const slot = seen_ = find(envelope.call());
+        if (!slot) return stash_.empty() ? Look::nothing : Look::other;
+        return slot->envelope.sequence == envelope.sequence && slot->envelope.number == envelope.number &&
+                       slot->envelope.length == envelope.length && is_whole(*slot, size)
+                   ? Look::whole
+                   : Look::other;
     }
     void fetch_header() const {
         if (!lock_.is_needed() && channel_) __builtin_prefetch(&ring_slot());
     }
-    bool holds(const Envelope& envelope, size_t size) {
-        const auto held = lock_.hold();
-        return find_whole(envelope, size) != nullptr;
-    }
-    // Returns false, having done nothing, unless it holds such a message.
-    bool take_whole(const Envelope& envelope, const Data& room) {
+
+    // Each of the next three takes the message that look() has just found whole.
+    void take_whole(const Envelope& envelope, const Data& room) {
         auto held = lock_.hold();
-        const Slot* const slot = find_whole(envelope, room.size());
-        if (!slot) return false;
+        const Slot* const slot = held ? find(envelope.call()) : seen_;
         if (carrier_of(*slot) == Carrier::slot) {
             if (!room.empty()) room.unpack(slot->bytes);
-            remove(*slot);
-            return true;
+            return remove(*slot);
         }
         const Reference reference = take_reference(*slot);
         held.release();
         unload(reference, room);
-        return true;
     }
-    // The same for one in a cell, which is then to be borrowed.
-    bool take_cell(const Envelope& envelope, size_t size, Reference& reference) {
+    // Returns false, having done nothing, unless it is in a cell. That is then to be borrowed.
+    bool take_cell(const Envelope& envelope, Reference& reference) {
         const auto held = lock_.hold();
-        const Slot* const slot = find_whole(envelope, size);
-        if (!slot || carrier_of(*slot) != Carrier::cell) return false;
+        const Slot* const slot = held ? find(envelope.call()) : seen_;
+        if (carrier_of(*slot) != Carrier::cell) return false;
         reference = take_reference(*slot);
         return true;
     }
-    // Shows `use` a message that it holds, where that lies.
+    // Shows it to `use` where it lies.
     template <class Use>
     void read_whole(const Envelope& envelope, size_t size, Use use) {
         auto held = lock_.hold();
-        const Slot* slot = find_whole(envelope, size);
-        SIMX_INVARIANT(slot);
+        const Slot* slot = held ? find(envelope.call()) : seen_;
+        SIMX_INVARIANT(slot == find(envelope.call()));
         if (carrier_of(*slot) == Carrier::cell) {
             const Reference reference = take_reference(*slot);
             held.release();
@@ -88,7 +88,7 @@ class Inbox {
     // Keeps a receive's place among those of its call.
     class Place : Stash::Wait {
       public:
-        Place(Inbox& inbox, const CallId& own_call, Sleeper* own_sleeper);
+        Place(Inbox& inbox, const CallId& awaited, Sleeper* own_sleeper);
         ~Place();
 
       private:
@@ -169,13 +169,7 @@ class Inbox {
         if (is_at_front(ring_slot())) return &ring_slot();
         return channel_->spill_count.load(std::memory_order_acquire) == spills_ ? nullptr : spilled_front();
     }
-    const Slot* find_whole(const Envelope& envelope, size_t size) {
-        const Slot* const slot = stash_.empty() ? front() : find_beside_stash(envelope.call());
-        return slot && slot->envelope.call() == envelope.call() && slot->envelope.length == envelope.length &&
-                       is_whole(*slot, size)
-                   ? slot
-                   : nullptr;
-    }
+    const Slot* find(const CallId& call) { return stash_.empty() ? front() : find_beside_stash(call); }
     void remove(const Slot& slot) {
         channel_ && &slot == &ring_slot() ? pop(carrier_of(slot)) : remove_elsewhere(slot);
     }
@@ -194,13 +188,14 @@ class Inbox {
     Cell* next_spill() const;
     const Slot* spilled_front() const;
     const Slot* find_beside_stash(const CallId& call);
-    const Slot* first_for(const Place& place);
+    const Slot* first_for(const Place& place) { return place.kept ? &place.kept->slot : front(); }
     void remove_elsewhere(const Slot& slot);
     void stash(const Slot& slot);
     void stash_all();
     void update_congestion();
 
     Channel* channel_ = nullptr; // once the writer has opened it
+    const Slot* seen_ = nullptr; // by the last look; another thread may have moved it since
     uint32_t position_ = Channel::first_position, handed_back_ = Channel::first_position, spills_ = 0;
     Pool& pool_;
     Peer& peer_;

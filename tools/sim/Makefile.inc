@@ -8,6 +8,7 @@ simx_sim_SOURCES = \
 	tools/bench/text.hpp \
 	tools/sim/child.cpp \
 	tools/sim/child.hpp \
+	tools/sim/file.hpp \
 	tools/sim/host.cpp \
 	tools/sim/host.hpp \
 	tools/sim/main.cpp \

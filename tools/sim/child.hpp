@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "support/text.h"
+#include "sim/file.hpp"
 
 namespace simx::sim {
 

@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <string>
 
-#include "support/text.h"
+#include "sim/file.hpp"
 
 namespace simx::sim {
 

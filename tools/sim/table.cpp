@@ -5,6 +5,8 @@
 
 #include "bench/text.hpp"
 
+#include "support/text.h"
+
 namespace simx::sim {
 namespace {
 

@@ -24,11 +24,11 @@ Task swap_with(const Team& team, int peer, const Data& block) {
     });
 }
 
-Task swap_in_place(const Team& team, const Call& call, size_t skipped) {
-    return in_window(team, team.size(), 16, [&, skipped](int round) {
+Task swap_in_place(const Team& team, const Call& call, const PaddedBlocks* padded) {
+    return in_window(team, team.size(), 16, [&, padded](int round) {
         const int peer = team.ring().partner(round);
         const Data block = call.out[peer];
-        return peer != team.rank() && block.size() > skipped ? swap_with(team, peer, block) : Task();
+        return peer != team.rank() && PaddedBlocks::sends_apart(padded, block) ? swap_with(team, peer, block) : Task();
     });
 }
 
@@ -42,20 +42,20 @@ Task in_segments(const Team& team, const Call& call, int peer, const Data& block
 }
 
 // With the ranks from `first` steps away, up to the radix.
-SIMX_SHORT_PATH Task exchange_batch(const Team& team, const Call& call, size_t skipped, int first) {
+SIMX_SHORT_PATH Task exchange_batch(const Team& team, const Call& call, const PaddedBlocks* padded, int first) {
     const Ring ring = team.ring();
     const int end = std::min(first + call.radix, ring.size);
     Tasks transfers;
     const auto send = [&] {
         for (int step = first; step < end; ++step)
-            if (const Data block = call.in[ring.ahead(step)]; block.size() > skipped)
+            if (const Data block = call.in[ring.ahead(step)]; PaddedBlocks::sends_apart(padded, block))
                 transfers.add(in_segments(team, call, ring.ahead(step), block,
                                           [&team](int to, const Data& piece) { return team.send(to, piece); }));
         if (first == 1) transfers.add(team.copy(call.out[ring.position], call.in[ring.position]));
     };
     const auto receive = [&] {
         for (int step = first; step < end; ++step)
-            if (const Data block = call.out[ring.behind(step)]; block.size() > skipped)
+            if (const Data block = call.out[ring.behind(step)]; PaddedBlocks::comes_apart(padded, ring.behind(step)))
                 transfers.add(in_segments(team, call, ring.behind(step), block,
                                           [&team](int from, const Data& piece) { return team.receive(from, piece); }));
     };
@@ -65,15 +65,15 @@ SIMX_SHORT_PATH Task exchange_batch(const Team& team, const Call& call, size_t s
 
 } // namespace
 
-Task alltoall_longer_than(const Team& team, const Call& call, size_t skipped) {
-    if (call.in_place) return swap_in_place(team, call, skipped);
-    if (team.size() - 1 <= call.radix) return exchange_batch(team, call, skipped, 1);
+Task alltoall_apart(const Team& team, const Call& call, const PaddedBlocks* padded) {
+    if (call.in_place) return swap_in_place(team, call, padded);
+    if (team.size() - 1 <= call.radix) return exchange_batch(team, call, padded, 1);
     return in_window(team, divide_up(team.size() - 1, call.radix), 2,
-                     [&, skipped](int batch) { return exchange_batch(team, call, skipped, 1 + batch * call.radix); });
+                     [&, padded](int batch) { return exchange_batch(team, call, padded, 1 + batch * call.radix); });
 }
 
 Task alltoall_direct(const Team& team, const Call& call) {
-    return alltoall_longer_than(team, call, 0);
+    return alltoall_apart(team, call, nullptr);
 }
 
 } // namespace simx

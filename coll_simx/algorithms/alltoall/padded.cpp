@@ -11,7 +11,7 @@ Task alltoallv_padded(const Team& team, const Call& call) {
     for (int from = 0; from < team.size(); ++from) padded.store(from, call.out[from]);
     Call unsegmented = call;
     unsegmented.segment = 0;
-    co_await alltoall_longer_than(team, unsegmented, padded.longest());
+    co_await alltoall_apart(team, unsegmented, &padded);
 }
 
 } // namespace simx

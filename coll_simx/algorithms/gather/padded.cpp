@@ -11,7 +11,7 @@ Task gatherv_padded(const Team& team, const Call& call) {
     co_await collective::gather(team, padded.slot(is_root ? call.root : 0), padded.slots(), call.root);
     for (int from = 0; is_root && from < team.size(); ++from)
         if (from != call.root) padded.store(from, call.out[from]);
-    co_await gather_longer_than(team, call, padded.longest());
+    co_await gather_apart(team, call, &padded);
 }
 
 } // namespace simx

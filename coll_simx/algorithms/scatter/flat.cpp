@@ -5,19 +5,19 @@
 
 namespace simx {
 
-SIMX_SHORT_PATH Task scatter_longer_than(const Team& team, const Call& call, size_t skipped) {
+SIMX_SHORT_PATH Task scatter_apart(const Team& team, const Call& call, const PaddedBlocks* padded) {
     const Data& own = call.out.whole();
-    if (team.rank() != call.root) return own.size() > skipped ? team.receive(call.root, own) : Task();
-    return in_window(team, team.size(), widest_window, [&, skipped](int step) {
+    if (team.rank() != call.root) return PaddedBlocks::comes_apart(padded, 0) ? team.receive(call.root, own) : Task();
+    return in_window(team, team.size(), widest_window, [&, padded](int step) {
         const int to = team.ring().ahead(step + 1);
         const Data block = call.in[to];
         if (to == call.root) return team.copy(own, block);
-        return block.size() > skipped ? team.send(to, block) : Task();
+        return PaddedBlocks::sends_apart(padded, block) ? team.send(to, block) : Task();
     });
 }
 
 Task scatter_flat(const Team& team, const Call& call) {
-    return scatter_longer_than(team, call, 0);
+    return scatter_apart(team, call, nullptr);
 }
 
 } // namespace simx

@@ -10,7 +10,7 @@ Task scatterv_padded(const Team& team, const Call& call) {
     for (int to = 0; is_root && to < team.size(); ++to) padded.load(to, call.in[to]);
     co_await collective::scatter(team, padded.slots(), padded.slot(is_root ? call.root : 0), call.root);
     if (!is_root) padded.store(0, call.out.whole());
-    co_await scatter_longer_than(team, call, padded.longest());
+    co_await scatter_apart(team, call, &padded);
 }
 
 } // namespace simx
