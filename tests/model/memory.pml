@@ -5,15 +5,13 @@
  *
  * A model defines PLACES and WRITES (per place), and gives each process a `View seen`. */
 
+#include "mutant.pml"
+
 typedef View { byte time[PLACES] }
 typedef Write { byte value; View released }
 typedef Place { byte latest; Write writes[WRITES] }
 Place memory[PLACES];
 hidden byte each, previous;
-
-/* Each `mtype` line of a model names a fault. $MUTANT is the number of the one to make, or 0. */
-mtype mutant;
-inline choose_mutant() { c_code { now.mutant = atoi(getenv("MUTANT")); } }
 
 #define relaxed false
 #define ordered_unless(fault) (mutant != fault)
@@ -39,31 +37,57 @@ inline touch(place) {
     }
 }
 
-/* A word has one writer at a time, so a store must also happen after the previous one. */
-inline store(place, stored, releases) {
+/* Reads plain memory that a later `touch` of the same process reads again. */
+#define peek(place) assert(!has_news(place))
+
+inline merge_if(condition, into, from) {
+    if
+    :: condition -> merge(into, from)
+    :: else
+    fi;
+    skip
+}
+
+/* For a word that several processes store to at will. It ends any release sequence. */
+inline overwrite(place, stored, releases) {
     d_step {
-        assert(!has_news(place));
         append(place);
         last_write(place).value = stored;
-        if
-        :: releases -> merge(last_write(place).released, seen)
-        :: else
-        fi;
-        skip
+        merge_if(releases, last_write(place).released, seen)
     }
 }
 
-/* Works on the latest value, and continues its release sequence. */
-inline count_down(place, releases) {
+/* For a word with one writer at a time, so the store must also happen after the previous one. */
+inline store(place, stored, releases) {
+    d_step {
+        assert(!has_news(place));
+        overwrite(place, stored, releases)
+    }
+}
+
+/* Works on the latest value, which `stored` may call `old_value`, and continues its release sequence. */
+#define old_value(place) memory[place].writes[previous].value
+inline modify(place, stored, acquires, releases) {
     d_step {
         previous = memory[place].latest;
-        append(place);
-        last_write(place).value = memory[place].writes[previous].value - 1;
-        merge(last_write(place).released, memory[place].writes[previous].released);
-        if
-        :: releases -> merge(last_write(place).released, seen)
-        :: else
-        fi;
+        merge_if(acquires, seen, memory[place].writes[previous].released);
+        overwrite(place, stored, releases);
+        merge_if(true, last_write(place).released, memory[place].writes[previous].released)
+    }
+}
+
+inline exchange(place, loaded, stored, acquires) {
+    d_step {
+        loaded = last_write(place).value;
+        modify(place, stored, acquires, relaxed)
+    }
+}
+
+/* For a queue that carries the sender's view, as a channel does by ring.pml, and as the host's messages do. */
+inline learn(told) {
+    d_step {
+        merge(seen, told);
+        for (each : 0 .. PLACES - 1) { told.time[each] = 0 }
         skip
     }
 }
@@ -75,13 +99,7 @@ inline load(place, loaded, acquires) {
         :: break
         od;
         loaded = memory[place].writes[seen.time[place]].value;
-        d_step {
-            if
-            :: acquires -> merge(seen, memory[place].writes[seen.time[place]].released)
-            :: else
-            fi;
-            skip
-        }
+        d_step { merge_if(acquires, seen, memory[place].writes[seen.time[place]].released) }
     }
 }
 

@@ -18,9 +18,9 @@ expect() {
     echo "ok: $3:$(grep -m1 -oE ' (assertion violated|invalid end state|[0-9]+ states, stored)' verdict)"
 }
 
-for model in channel pool; do
+for model in ring stash opening ticket offer waking cells; do
     spin -a "$models/$model.pml"
-    cc -w -DSAFETY -o pan pan.c
+    cc -w -DSAFETY -DVECTORSZ=2048 -o pan pan.c
     expect 0 0 "$model"
     number=0
     while read -r mutant; do
