@@ -43,7 +43,7 @@ AC_DEFUN([SIMX_OPEN_MPI], [
     done])
 
   AC_MSG_CHECKING([for Open MPI's internal headers])
-  simx_flags=$CPPFLAGS CPPFLAGS="$CPPFLAGS $OMPI_CPPFLAGS -idirafter $srcdir/config/stand-in -I$srcdir/coll_simx"
+  simx_flags=$CPPFLAGS CPPFLAGS="$CPPFLAGS $OMPI_CPPFLAGS -idirafter $srcdir/config/stand-in -I$srcdir/include -I$srcdir/coll_simx"
   AC_COMPILE_IFELSE([AC_LANG_SOURCE([[#include "mca/compat.h"]])], [AC_MSG_RESULT([yes])],
     [AC_MSG_ERROR([some are missing (see config.log). Unpack the source of Open MPI $simx_ompi_version (Debian: apt-get source openmpi) and pass --with-ompi-source=DIR])])
   CPPFLAGS=$simx_flags
