@@ -53,16 +53,17 @@ class Dispatcher {
         return last->decision;
     }
     static Task run(const Team& team, Call& call, const Decision& decision) {
-        team.execution().set_stake(stake_of(call), call.bytes);
+        // Of an alltoall, only what is sent is the same everywhere: a rank may give its blocks more room.
+        team.execution().set_stake(stake_of(call), call.collective == simx_alltoall ? call.in[0].size() : call.bytes);
         return decision.choice.run(team, call);
     }
     static Stake stake_of(const Call& call) {
         if (!simx_has(call.collective, SIMX_COMMON_SIZE)) return Stake::nothing;
         // Programs give blocks more room than is sent, and two groups divide one vector differently.
-        const bool lengths_agree =
-            call.collective == simx_bcast || (simx_has(call.collective, SIMX_REDUCES) && call.remote_size == 0) ||
-            call.collective == simx_reduce || call.collective == simx_allreduce ||
-            (call.collective == simx_alltoall && call.remote_size == 0 && call.in[0].size() == call.bytes);
+        const bool lengths_agree = call.collective == simx_bcast ||
+                                   (simx_has(call.collective, SIMX_REDUCES) && call.remote_size == 0) ||
+                                   call.collective == simx_reduce || call.collective == simx_allreduce ||
+                                   (call.collective == simx_alltoall && call.remote_size == 0);
         return lengths_agree ? Stake::cuts : Stake::relays;
     }
     Team team_of(Execution& execution, const Placement* placement) const {

@@ -14,6 +14,8 @@ unit_sources = \
 	tests/unit/host/machine.h \
 	tests/unit/host/network.cpp \
 	tests/unit/host/network.h \
+	tests/unit/host/pools.cpp \
+	tests/unit/host/pools.h \
 	tests/unit/huge_elements.cpp \
 	tests/unit/kernels.cpp \
 	tests/unit/long_runs.cpp \
@@ -39,7 +41,7 @@ EXTRA_DIST += $(unit_sources)
 unit_kernels = coll_simx/data/libcore_la-kernels.lo
 unit_objects = $(patsubst %.cpp,%.o,$(filter-out %/data/kernels.cpp,$(filter %.cpp,$(core_sources) $(unit_sources))))
 unit_flags = $(AM_CPPFLAGS) -I$(srcdir)/tests/unit $(CPPFLAGS) $(AM_CXXFLAGS) $(HWLOC_CFLAGS) $(HIGHWAY_CFLAGS) \
-	$(CHECK_CFLAGS) -O0 -g1 -pthread -MMD -MP
+	$(CHECK_CFLAGS) -DSIMX_CHECK_INVARIANTS -O0 -g1 -pthread -MMD -MP
 unit_address = -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all
 unit_thread = -fsanitize=thread
 unit_without_threads = $(foreach object,$(filter-out %/threads.o,$(unit_objects)), \

@@ -11,6 +11,10 @@ Communicator::Options random_options(int ranks, Machine& machine) {
     if (dice.one_in(2)) options.processes = dice.permutation(machine.size());
     options.shared_memory = !dice.one_in(4);
     options.overtaking = dice.one_in(2);
+    options.unique_id = dice.one_in(4);
+    machine.watches = !dice.one_in(4);
+    machine.stutters = dice.one_in(2);
+    machine.overlaps_copies = dice.one_in(2);
     return options;
 }
 
@@ -29,7 +33,6 @@ size_t awkward_size(simx_collective collective, int ranks, size_t segment) {
 bool try_out(Machine& machine, simx_collective collective, const Communicator::Options& options) {
     Communicator communicator(machine, options);
     const int ranks = communicator.size();
-    // A persistent call has its channels at once, and the others from their fifth message.
     const Form form = ranks <= 5 && dice.one_in(4) ? Form::blocking : dice.pick({Form::nonblocking, Form::persistent});
     bool served = false;
     for (int calls = ranks > 8 ? 1 : form == Form::persistent ? 2 : 6; calls > 0; --calls) {

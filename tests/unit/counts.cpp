@@ -26,9 +26,8 @@ enum Layout { unbound, bound, cluster };
 class Meter {
   public:
     Meter(int ranks, Layout layout, bool holds_sends = false)
-        : machine_(ranks),
+        : machine_(ranks, {.never_shares = true}),
           communicator_(machine_, {.nodes = spread(layout == cluster ? Spread::node_each : Spread::one_node, ranks),
-                                   .shared_memory = false,
                                    .eager_percent = holds_sends ? 0 : 100}) {
         if (layout == bound) bind_to_domains(machine_, 8);
         machine_.lock_step = true;

@@ -18,7 +18,7 @@ Fuse& transfers(Process& process) {
 void fail_everywhere(simx_collective collective, Fuse& (*fuse_of)(Process&), int error) {
     for (const std::vector<int>& nodes : {std::vector{0, 0, 0}, {0, 0, 1, 1}}) {
         const int ranks = int(nodes.size()), victim = dice.below(ranks);
-        const int earlier_calls = dice.pick({0, 4, 6}); // so that this one sets up, opens channels or uses them
+        const int earlier_calls = dice.pick({0, 2}); // so that this one sets up, or finds all in place
         const size_t bytes = dice.pick({size_t{8}, 2 * KiB, 40 * KiB});
         const Dice same_call(dice.bits());
         for (int passing = 0;; passing += 1 + passing / 6) {
@@ -93,7 +93,7 @@ TESTS(failures, in_every_form, 3) {
 
 TEST(failures, later_calls_fail_too_but_not_on_other_communicators) {
     Machine machine(2);
-    Communicator damaged(machine, {one_node(2)}), sound(machine, {one_node(2)});
+    Communicator damaged(machine, {{0, 1}}), sound(machine, {one_node(2)});
     damaged.broken = true;
     Trial trial(damaged, {simx_allreduce});
     trial.fill();
@@ -125,6 +125,8 @@ TEST(failures, too_much_data_is_truncated) {
     for (const bool shared_memory : {false, true}) {
         Machine machine(2);
         Communicator communicator(machine, {.nodes = one_node(2), .shared_memory = shared_memory});
+        communicator.has_strays = true;
+        machine.patience = Machine::until_probing;
         for (const simx_collective collective :
              {simx_bcast, simx_gather, simx_gatherv, simx_scatter, simx_scatterv, simx_allgather, simx_allgatherv,
               simx_alltoall, simx_alltoallv, simx_alltoallw}) {
@@ -154,7 +156,7 @@ TESTS(failures, differing_lengths_write_nothing_outside, SIMX_COLLECTIVE_COUNT) 
                                                 .forced = {algorithm, 0, 0}});
             const Spec spec = with_short_member(communicator, collective, bytes, dice.below(ranks));
             run(communicator, {.collective = collective, .count = size_t(ranks), .root = spec.root}, Form::nonblocking,
-                dice.pick({0, 5}));
+                dice.pick({0, 1}));
             communicator.broken = true;
             Trial trial(communicator, spec);
             trial.fill();

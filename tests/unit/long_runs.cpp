@@ -34,6 +34,7 @@ std::vector<int> in_order(size_t count) {
 
 const std::vector<int> placements[] = {{0, 0, 0, 0}, {0, 1, 2, 3}, {0, 1, 0, 0, 1}};
 constexpr int fewest_tags = 32767; // that MPI allows
+constexpr int tags_for_256_requests = 512;
 
 } // namespace
 
@@ -66,7 +67,7 @@ TESTS(long_runs, nothing_piles_up_behind_a_slow_rank, 3) {
         const bool from_root = collective == simx_bcast || collective == simx_scatter;
         Trial trial(communicator,
                     {.collective = collective, .count = dice.pick<size_t>({1, 200}), .root = from_root ? 0 : slow});
-        trial.run(dice.pick({1, 8})); // with or without channels
+        trial.run();
 
         std::vector<int> left(ranks, calls);
         const auto repeat = [&](int member) {
@@ -86,11 +87,11 @@ TESTS(long_runs, nothing_piles_up_behind_a_slow_rank, 3) {
                      most_per_sender * slow);
         REQUIRE_THAT(machine.most([](Process& process) { return process.ledger.bytes.peak - process.idle_bytes; }), <,
                      64 * KiB);
-        REQUIRE_THAT(machine.most([](Process& process) { return process.reserved; }), <=, 512 * KiB);
+        REQUIRE_THAT(machine.most([](Process& process) { return process.reserved(); }), <=, 512 * KiB);
     }
 }
 
-// Counters of messages and slots start 1,024 or fewer short of wrapping, and tags repeat sooner still.
+// A channel's position starts 256 short of wrapping, and the tags of a sequence repeat after 128 calls.
 TEST(long_runs, counters_and_tags_wrap) {
     for (const bool shared_memory : {false, true}) {
         Machine machine(3);
@@ -99,14 +100,14 @@ TEST(long_runs, counters_and_tags_wrap) {
                                             .overtaking = true,
                                             .tags = fewest_tags,
                                             .forced = {algorithm_named(simx_bcast, "ompi_pipeline"), 8, 0}});
-        for (const Form form : {Form::nonblocking, Form::persistent}) run(communicator, {simx_bcast, 100}, form, 12);
+        for (const Form form : {Form::nonblocking, Form::persistent}) run(communicator, {simx_bcast, 10}, form, 140);
     }
 }
 
 // The first request's message stays in flight while the tags of the later ones go round twice.
 TEST(long_runs, persistent_requests_outnumber_the_tags) {
     Machine machine(2);
-    Communicator communicator(machine, {.nodes = {0, 1}, .tags = fewest_tags});
+    Communicator communicator(machine, {.nodes = {0, 1}, .tags = tags_for_256_requests});
     std::deque<Trial> trials;
     while (trials.size() < 500) trials.emplace_back(communicator, Spec{simx_bcast}, Form::persistent).fill();
     Trial& lasting = trials.front();
@@ -127,7 +128,7 @@ TEST(long_runs, persistent_requests_outnumber_the_tags) {
 
 TEST(long_runs, too_many_persistent_requests_are_an_error_on_all_ranks) {
     Machine machine(2);
-    Communicator communicator(machine, {.nodes = {0, 1}, .tags = fewest_tags});
+    Communicator communicator(machine, {.nodes = {0, 1}, .tags = tags_for_256_requests});
     std::deque<Trial> trials;
     while (trials.size() < 300) trials.emplace_back(communicator, Spec{simx_bcast}, Form::persistent);
     machine.on_threads(2, [&](int member) {

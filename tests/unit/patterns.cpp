@@ -66,7 +66,7 @@ int64_t scratch_of(const Spec& spec, std::string_view algorithm, int ranks) {
     Communicator communicator(
         machine, {.nodes = node_each(ranks), .forced = {algorithm_named(spec.collective, algorithm), 0, 0}});
     run(communicator, spec);
-    return machine.most([](Process& process) { return process.ledger.bytes.peak.load(); });
+    return machine.most([](Process& process) { return process.ledger.bytes.peak - process.idle_bytes; });
 }
 
 } // namespace

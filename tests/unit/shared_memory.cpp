@@ -6,14 +6,6 @@ using namespace unit;
 
 namespace {
 
-// How many of the host's messages something takes.
-int64_t messages_for(Machine& machine, const std::function<void()>& action) {
-    const auto sent = [&] { return machine.sum([](Process& process) { return process.messages.load(); }); };
-    const int64_t before = sent();
-    action();
-    return sent() - before;
-}
-
 constexpr size_t long_block = 300; // in KiB, and worth a direct copy
 
 // Repeats a call until the advisor has had peers copy from each other.
@@ -26,58 +18,52 @@ void run_until(Trial& trial, const std::function<bool()>& done) {
 
 } // namespace
 
-TEST(shared_memory, serves_every_form_once_in_use) {
+TEST(shared_memory, serves_every_form_from_the_first_call) {
     for (const Form form : {Form::blocking, Form::nonblocking, Form::persistent}) {
         Machine machine(3);
+        machine.meet_all();
         Communicator communicator(machine, {one_node(3)});
         for (const simx_collective collective :
              {simx_allreduce, simx_bcast, simx_allgather, simx_alltoall, simx_barrier}) {
             Trial trial(communicator, {collective, 1000}, form);
-            trial.run(8);
-            REQUIRE_THAT(messages_for(machine, [&] { trial.run(); }), ==, 0);
+            REQUIRE_THAT(machine.messages_for([&] { trial.run(); }), ==, 0);
         }
     }
 }
 
-TEST(shared_memory, is_not_set_up_for_one_call_or_between_nodes) {
+TEST(shared_memory, is_not_mapped_for_idle_communicators_or_between_nodes) {
     Machine machine(4);
-    Communicator brief(machine, {one_node(4)}), distant(machine, {spread(Spread::node_each, 4)});
-    run(brief, {simx_allreduce});
+    const int64_t own_pools = machine.sum(&Process::mapped);
+    Communicator idle(machine, {one_node(4)}), distant(machine, {spread(Spread::node_each, 4)});
     run(distant, {simx_allreduce}, Form::persistent, 8);
-    REQUIRE_THAT(machine.sum([](Process& process) { return process.mappings.load(); }), ==, 0);
+    REQUIRE_THAT(machine.sum(&Process::mapped), ==, own_pools);
+    REQUIRE_THAT(machine.sum(&Process::reserved), ==, 0);
 }
 
 TEST(shared_memory, any_limit_holds) {
     for (const size_t limit : {size_t{0}, 4 * KiB, 24 * KiB, 100 * KiB, 300 * KiB}) {
-        Machine machine(3, {.pool_limit = limit}); // the host refuses to reserve beyond it
+        Machine machine(3, {.pool_limit = limit});
         Communicator communicator(machine, {one_node(3)});
         for (const size_t bytes : {size_t{100}, 3 * KiB, 70 * KiB}) run_every_collective(communicator, bytes);
+        REQUIRE_THAT(machine.most(&Process::reserved), <=, limit);
         if (limit == 0) REQUIRE_THAT(machine.total(SIMX_SHARED_MESSAGES), ==, 0);
         if (limit >= 100 * KiB) REQUIRE_THAT(machine.total(SIMX_SHARED_MESSAGES), >, 0);
     }
 }
 
-TEST(shared_memory, channels_return_after_the_pool_was_used_up) {
+TEST(shared_memory, serves_any_number_of_requests) {
     Machine machine(2, {.pool_limit = 256 * KiB});
     Communicator communicator(machine, {one_node(2)});
+    machine.meet_all();
     std::deque<Trial> requests;
-    do {
-        REQUIRE(requests.size() < 1000, "the pool never ran out");
-        requests.emplace_back(communicator, Spec{simx_allreduce}, Form::persistent).run();
-    } while (messages_for(machine, [&] { requests.back().run(); }) == 0);
-
-    while (requests.size() > 1) requests.pop_front();
-    Trial fresh(communicator, {simx_allreduce}, Form::persistent), &starved = requests.back();
-    fresh.run();
-    REQUIRE_THAT(messages_for(machine, [&] { fresh.run(); }), ==, 0);
-    starved.run(1100);
-    REQUIRE_THAT(messages_for(machine, [&] { starved.run(); }), ==, 0);
+    const auto add = [&] { requests.emplace_back(communicator, Spec{simx_allreduce, 100}, Form::persistent).run(); };
+    while (requests.size() < 300) REQUIRE_THAT(machine.messages_for(add), ==, 0);
 }
 
 TEST(shared_memory, long_messages_return_to_the_pool_with_its_pages) {
     Machine machine(3);
     Communicator communicator(machine, {one_node(3)});
-    for (int call = 0; call < 8; ++call) run(communicator, {simx_bcast});
+    run(communicator, {simx_barrier});
     Trial trial(communicator, {simx_bcast, 256, KiB});
     const auto run_root_first = [&] {
         trial.fill();
@@ -89,9 +75,9 @@ TEST(shared_memory, long_messages_return_to_the_pool_with_its_pages) {
         trial.verify();
     };
     machine[0].may_reserve = false;
-    REQUIRE_THAT(messages_for(machine, run_root_first), >, 0);
+    REQUIRE_THAT(machine.messages_for(run_root_first), >, 0);
     machine[0].may_reserve = true;
-    REQUIRE_THAT(messages_for(machine, run_root_first), ==, 0);
+    REQUIRE_THAT(machine.messages_for(run_root_first), ==, 0);
 }
 
 TEST(shared_memory, a_small_pool_carries_long_messages_in_short_fragments) {
@@ -99,30 +85,32 @@ TEST(shared_memory, a_small_pool_carries_long_messages_in_short_fragments) {
     Communicator communicator(machine, {one_node(2)});
     Trial trial(communicator, {simx_alltoall, 100, KiB}, Form::persistent);
     trial.run();
-    REQUIRE_THAT(messages_for(machine, [&] { trial.run(); }), ==, 0);
+    REQUIRE_THAT(machine.messages_for([&] { trial.run(); }), ==, 0);
 }
 
 TEST(shared_memory, is_reused_by_later_communicators) {
     Machine machine(3, {.pool_limit = MiB});
+    machine.meet_all();
+    const int64_t mapped = machine.sum(&Process::mapped);
     for (int made = 0; made < 150; ++made) {
         Communicator communicator(machine, {one_node(3)});
         Trial trial(communicator, {simx_allgather, dice.pick<size_t>({1, 200, 1000})}, Form::persistent);
-        trial.run();
-        REQUIRE_THAT(messages_for(machine, [&] { trial.run(); }), ==, 0);
+        REQUIRE_THAT(machine.messages_for([&] { trial.run(); }), ==, 0);
     }
-    REQUIRE_THAT(machine.most([](Process& process) { return process.mappings.load(); }), ==, 3);
+    REQUIRE_THAT(machine.sum(&Process::mapped), ==, mapped);
 }
 
 TEST(shared_memory, one_rank_is_refused) {
-    for (const auto permission : {&Process::may_create, &Process::may_reserve, &Process::may_attach}) {
-        Machine machine(4);
+    for (const auto permission :
+         {&Process::may_create, &Process::may_reserve, &Process::may_attach, &Process::may_be_attached}) {
         const int outcast = dice.below(4);
-        machine[outcast].*permission = false;
+        Machine machine(4, {.prepare = [&](Process& process) { process.*permission = process.number != outcast; }});
         Communicator communicator(machine, {one_node(4)});
         run_every_collective(communicator, 40 * KiB, Form::persistent);
         for (const size_t bytes : {8 * KiB, size_t{8}}) run_every_collective(communicator, bytes);
         for (int rank = 0; rank < 4; ++rank) {
-            REQUIRE_THAT(machine[rank].counter(SIMX_SHARED_MESSAGES) == 0, ==, rank == outcast);
+            REQUIRE_THAT(machine[rank].counter(SIMX_SHARED_MESSAGES) == 0, ==,
+                         rank == outcast && permission != &Process::may_be_attached);
             REQUIRE(machine[rank].said.empty(), machine[rank].said);
         }
     }
@@ -132,6 +120,7 @@ TEST(shared_memory, one_rank_is_refused) {
 TESTS(shared_memory, direct_copies_are_refused, 6) {
     const bool later = index >= 3, reading = index % 3 != 0, writing = index % 3 != 1;
     Machine machine(2);
+    machine.overlaps_copies = true;
     Communicator communicator(machine, {one_node(2)});
     Trial bcast(communicator, {simx_bcast, long_block, KiB}), alltoall(communicator, {simx_alltoall, long_block, KiB});
     Process& refused = machine[reading ? 1 : 0];

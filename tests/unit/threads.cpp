@@ -36,7 +36,7 @@ TESTS(threads, as_ranks, 4) {
     race(machine, {&trials});
 }
 
-// Once their channels are open, no lock of the host's orders these ranks, so only simx's own protocols can.
+// No lock of the host's orders these ranks, so only simx's own protocols can.
 TESTS(threads, through_slots_cells_and_direct_copies, 3) {
     const size_t bytes = std::array{size_t{8}, 3 * KiB, 300 * KiB}[index];
     Machine machine(bytes > 100 * KiB ? 2 : 3);

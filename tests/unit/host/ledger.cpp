@@ -16,7 +16,9 @@ void* allocate(size_t size, std::align_val_t alignment = std::align_val_t{16}) n
     if ((current && current->allocations.fails()) ||
         posix_memalign(&block, std::max(size_t(alignment), sizeof block), size) != 0)
         return nullptr;
-    if (current) current->bytes.add(int64_t(malloc_usable_size(block)));
+    if (!current) return block;
+    current->bytes.add(int64_t(malloc_usable_size(block)));
+    current->blocks.fetch_add(1, std::memory_order_relaxed);
     return block;
 }
 

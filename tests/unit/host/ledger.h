@@ -37,6 +37,7 @@ struct Gauge {
 
 struct Ledger {
     Gauge bytes;
+    std::atomic<int64_t> blocks = 0; // ever taken
     Fuse allocations;
 };
 

@@ -1,10 +1,9 @@
 #include "host/machine.h"
 
-#include <sys/mman.h>
-
 #include <chrono>
 #include <cstring>
 #include <thread>
+#include <utility>
 
 #include "host/network.h"
 #include "support/harness.h"
@@ -18,10 +17,8 @@ using Clock = std::chrono::steady_clock;
 thread_local Clock::time_point deadline;
 thread_local uint64_t nanoseconds = 0;
 
-// A pool's id carries the address of its owner, since a detaching process is not named.
-Process& owner_of(const simx_pool_id& id) {
-    return *reinterpret_cast<Process*>(id.inode);
-}
+// Longer than a reader waits before it fetches.
+constexpr uint64_t leap = 250'000;
 
 bool copy_directly(Process& process, bool allowed, std::atomic<int>& copies, void* to, const void* from, size_t size) {
     (allowed ? copies : process.refusals).fetch_add(1, std::memory_order_relaxed);
@@ -33,17 +30,22 @@ bool copy_directly(Process& process, bool allowed, std::atomic<int>& copies, voi
 
 } // namespace
 
-Machine::Machine(int processes, Settings settings) : settings_(settings), crowded_(dice.one_in(2)) {
-    simx_settings given{};
-    given.shared_memory_limit = settings.pool_limit;
-    given.reproducible = settings.reproducible;
-    given.threads = &settings_.threads;
-    given.crowded = &crowded_;
+Machine::Machine(int processes, Settings given)
+    : watches(!dice.one_in(4)), pools(processes), settings_(std::move(given)), crowded_(dice.one_in(2)) {
+    simx_settings settings{};
+    settings.shared_memory_limit = settings_.pool_limit;
+    settings.neighbors = processes;
+    settings.never_shares = settings_.never_shares;
+    settings.reproducible = settings_.reproducible;
+    settings.threads = &settings_.threads;
+    settings.crowded = &crowded_;
     for (int number = 0; number < processes; ++number) {
         Process& process = processes_.emplace_back(this, number);
+        if (settings_.prepare) settings_.prepare(process);
+        settings.own_neighbor = number;
         char error[256] = "";
         const Charge charge(&process.ledger);
-        process.core = simx_process_create(&process, &given, error, sizeof error);
+        process.core = simx_process_create(&process, &settings, error, sizeof error);
         REQUIRE(process.core, error);
         process.idle_bytes = process.ledger.bytes.now;
     }
@@ -51,13 +53,14 @@ Machine::Machine(int processes, Settings settings) : settings_(settings), crowde
 
 Machine::~Machine() {
     for (Process& process : processes_) {
+        if (!simx_has_pending(process.core)) step(process); // so that it sees its orphans end
         const Charge charge(&process.ledger);
         simx_process_destroy(process.core);
     }
     for (Process& process : processes_) {
         REQUIRE_THAT(process.ledger.bytes.now.load(), ==, 0);
         REQUIRE_THAT(process.requests.now.load(), ==, 0);
-        REQUIRE_THAT(process.mappings.load(), ==, 0);
+        REQUIRE_THAT(process.mapped(), ==, 0);
     }
 }
 
@@ -77,10 +80,26 @@ int64_t Machine::most(const std::function<int64_t(Process&)>& count) {
     return greatest;
 }
 
+void Machine::meet_all() {
+    for (Process& process : processes_) {
+        const Charge charge(&process.ledger);
+        simx_process_meet_all(process.core);
+    }
+}
+
+int64_t Machine::messages_for(const std::function<void()>& action) {
+    const auto sent = [&] { return sum([](Process& process) { return process.messages.load(); }); };
+    const int64_t before = sent();
+    action();
+    return sent() - before;
+}
+
 bool Machine::step(Process& process) {
     if (!threaded_) process.readers.clear();
+    for (Member* member : process.memberships)
+        if (member->watches.load(std::memory_order_relaxed)) member->communicator->wake_watchers(*member);
     const Charge charge(&process.ledger);
-    return simx_progress(process.core);
+    return simx_progress(process.core) == SIMX_MOVED;
 }
 
 bool Machine::settle(const std::vector<Process*>& members, const std::function<bool(int)>& act,
@@ -89,7 +108,11 @@ bool Machine::settle(const std::vector<Process*>& members, const std::function<b
     std::vector<int> slowness(count, 1);
     for (int& each : slowness) each = lock_step ? 1 : dice.pick({1, 1, 1, 2, 4});
     for (int idle_rounds = 0; !done(); ++round) {
-        if (idle_rounds == 4) return false;
+        // A progress polls two of the parked calls.
+        if (idle_rounds >= patience && idle_rounds % patience == 0 &&
+            idle_rounds / patience * 2 >= most(&Process::pending_calls))
+            return false;
+        if (idle_rounds > 1 || (stutters && dice.one_in(4))) nanoseconds += leap;
         active_ = false;
         for (const int member : dice.permutation(count)) {
             if (idle_rounds == 0 && !dice.one_in(slowness[member])) continue;
@@ -127,6 +150,20 @@ void Machine::report_deadlock() {
 
 using namespace unit;
 
+size_t simx_host::mapped() const {
+    return machine->pools.mapped(number);
+}
+
+size_t simx_host::reserved() const {
+    return machine->pools.reserved(number);
+}
+
+int simx_host::pending_calls() const {
+    int calls = 0;
+    for (const Member* member : memberships) calls += member->pending_calls;
+    return calls;
+}
+
 void simx_host_wait(simx_host* host) {
     host->machine->step(*host);
     std::this_thread::yield();
@@ -142,44 +179,23 @@ simx_domains simx_host_domains(simx_host* host) {
     return host->domains;
 }
 
-// All share one mapping, so that the thread sanitizer sees one address. What is not reserved cannot be touched.
-void* simx_host_pool_create(simx_host* host, size_t size, simx_pool_id* id) {
-    if (!host->may_create) return nullptr;
-    host->pool = mmap(nullptr, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    REQUIRE(host->pool != MAP_FAILED);
-    *id = {host->number, 0, uintptr_t(host), size};
-    ++host->mappings;
-    return host->pool;
-}
-
-void* simx_host_pool_attach(simx_host* host, const simx_pool_id* id) {
-    if (!host->may_attach) return nullptr;
-    ++owner_of(*id).mappings;
-    return owner_of(*id).pool;
-}
-
-bool simx_host_pool_reserve(simx_host* host, const simx_pool_id* id, size_t offset, size_t size) {
-    REQUIRE_THAT(offset + size, <=, id->size);
-    if (!host->may_reserve) return false;
-    host->reserved += size;
-    return mprotect(static_cast<char*>(host->pool) + offset, size, PROT_READ | PROT_WRITE) == 0;
-}
-
-void simx_host_pool_detach(const simx_pool_id* id, void* mapping, bool /*owned*/) {
-    if (--owner_of(*id).mappings == 0) munmap(mapping, id->size);
-}
-
-bool simx_host_read_peer(simx_host* host, const simx_pool_id* peer, void* here, uintptr_t there, size_t size) {
-    if (Process& owner = owner_of(*peer); !host->machine->threaded_) {
+bool simx_host_read_peer(simx_host* host, int neighbor, void* here, uintptr_t there, size_t size) {
+    Machine& machine = *host->machine;
+    if (Process& owner = machine[neighbor]; machine.threaded_) {
+        std::this_thread::yield(); // to the owner, should it have no processor
+    } else {
         const Charge nobody(nullptr);
         owner.readers.insert(host->number);
         owner.most_readers = std::max(owner.most_readers, owner.readers.size());
+        if (std::exchange(machine.overlaps_copies, false)) {
+            if (dice.one_in(2)) machine.step(owner);
+            machine.overlaps_copies = true;
+        }
     }
     return copy_directly(*host, host->may_read, host->reads, here, reinterpret_cast<void*>(there), size);
 }
 
-bool simx_host_write_peer(simx_host* host, const simx_pool_id* /*peer*/, const void* here, uintptr_t there,
-                          size_t size) {
+bool simx_host_write_peer(simx_host* host, int /*neighbor*/, const void* here, uintptr_t there, size_t size) {
     return copy_directly(*host, host->may_write, host->writes, reinterpret_cast<void*>(there), here, size);
 }
 

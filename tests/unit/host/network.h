@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <list>
 #include <map>
 #include <mutex>
 
@@ -17,6 +18,8 @@ struct simx_network {
     int first_local, first_remote; // as members; the same unless this is an intercommunicator
     simx_communicator* core = nullptr;
     std::atomic<int> pending_calls = 0;
+    std::list<simx_message*> requests = {}; // that are still to be tested
+    std::atomic<bool> watches = false;      // any of them; so that other steps take no lock, which could hide a race
 
     int peers() const { return group.remote_size ? group.remote_size : group.size; }
     int member_of(int peer) const { return peer < group.size ? first_local + peer : first_remote + peer - group.size; }
@@ -39,27 +42,37 @@ class Communicator {
         bool overtaking = false; // whether messages with one tag may swap places
         int eager_percent = 50;  // of the standard sends, which then finish at once
         int tags = 1 << 20;
+        bool unique_id = false;  // instead of the lowest that is free
         simx_forced forced = {}; // for every collective
     };
 
     Communicator(Machine& machine, Options options);
     Communicator(const Communicator&) = delete;
-    // Fails if a message was never received, unless `broken`.
+    // Fails if a message was never received, unless `broken` or `has_strays`.
     ~Communicator();
 
     Member& operator[](int member) { return members_[member]; }
+    Process& process_of(int member) const;
     int size() const { return int(members_.size()); }
     // Machine::settle for its members. It fails on a deadlock unless `broken`.
     void settle(const std::function<bool(int)>& act, const std::function<bool()>& done);
     std::string awaited();
+    // Makes it the world, for simx_locate.
+    void locate();
 
-    int post(Member& from, simx_message& message, bool synchronous, simx_message** handle);
-    int test(simx_message& message);
+    int post(Member& from, simx_message& message, unsigned flags, simx_message** handle);
+    int test(simx_message& message, size_t& received);
+    void watch(simx_message& message, void* sleeper);
+    // Moves the member's watched messages along, and tells of those that have ended.
+    void wake_watchers(Member& member);
+    void cancel(simx_message& message);
+    bool probe(const Member& member, int tag, int& peer, size_t& size);
     void abandon(simx_message& message);
 
     Machine& machine;
     const Options options;
-    bool broken = false; // set by a test that puts the ranks out of step
+    bool broken = false;     // set by a test that puts the ranks out of step
+    bool has_strays = false; // ... or has them send what nobody asks for
 
     struct Sent {
         int from, to;
@@ -71,7 +84,10 @@ class Communicator {
   private:
     using Route = std::array<int, 3>; // from, to, tag
 
+    uint32_t choose_id() const;
     bool deliver(simx_message& receive);
+    void withdraw(simx_message& message);
+    static void release(simx_message& message);
 
     std::deque<Member> members_;
     std::vector<simx_forced> forced_;
