@@ -60,7 +60,8 @@ Link Context::find_link(int peer) {
         else
             local->has_no_channel.store(true, std::memory_order_release);
     }
-    return {&node_[local->neighbor], peer, local->generation, local->sharing.load(std::memory_order_acquire) != nullptr};
+    return {&node_[local->neighbor], peer, local->generation,
+            local->sharing.load(std::memory_order_acquire) != nullptr};
 }
 
 std::atomic<uint8_t>& Context::unanswered(int peer) {

@@ -80,7 +80,7 @@ class Context {
     Node& node_;
     simx_network* network_;
     simx_group group_;
-    std::unique_ptr<Local[]> locals_; // by peer
+    std::unique_ptr<Local[]> locals_;         // by peer
     size_t local_count_ = 0, run_length_ = 0; // a node's ranks mostly follow each other
     int first_local_ = 0;
     bool one_node_ = true;

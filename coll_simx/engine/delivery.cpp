@@ -52,12 +52,11 @@ Task Delivery::offer(Delivery& self, Data message, Range range) {
     Ticket& ticket = *self.ticket();
     const Peer& reader = self.outbox_->peer();
 
-    // A writer with no other transfer has time to copy half.
-    co_await next_turn();
     Reference reference{};
     reference.size = range.size;
     reference.advice = {Method::direct, true};
     reference.size_class = uint8_t(size_class(message.size()));
+    // A writer with no other transfer has time to copy half.
     reference.shared_work =
         !execution.awaits_peers() && reader.may_write_here && reader.may_write.load(std::memory_order_relaxed);
     ticket.writers_verdict.store(Verdict::none, std::memory_order_relaxed); // posting releases both

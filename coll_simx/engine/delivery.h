@@ -22,7 +22,7 @@ class Delivery {
     }
     // What `fragment` refers to must outlive the wait.
     auto post(const Fragment& fragment) {
-        return Until([this, fragment] { return outbox_->post(envelope_, fragment) || sleep(); }, peer());
+        return Until([this, fragment] { return (posted_ = outbox_->post(envelope_, fragment)) || sleep(); }, peer());
     }
     auto room(uint32_t lead) {
         return Until([this, lead] { return outbox_->has_room(lead) || sleep(); }, peer());
@@ -30,9 +30,7 @@ class Delivery {
     // Lets the call's next message to the peer go, and waits until the reader is not too far behind.
     auto end() {
         turn_.pass();
-        return Until(
-            [this, position = outbox_->position()] { return outbox_->is_within_window_of(position) || sleep(); },
-            peer());
+        return Until([this] { return !posted_ || outbox_->is_within_window_of(*posted_) || sleep(); }, peer());
     }
 
     // Sends a fragment as one of the host's messages.
@@ -56,6 +54,7 @@ class Delivery {
     Execution* execution_ = nullptr;
     Outbox* outbox_ = nullptr;
     Envelope envelope_{};
+    std::optional<uint32_t> posted_; // the position after its last fragment
     Execution::Turn turn_;
     Outbox::Sleep sleep_;
     Cell* note_ = nullptr;

@@ -134,6 +134,7 @@ class Execution final : public Executor, public Listed<> {
     const Turn* turn_of(int peer) const;
 
     Watch* watch = nullptr;
+    bool is_last_poll = false; // for now, though the call could go on
     int messages_in_flight = 0, pours_in_flight = 0, offers_in_flight = 0;
     Execution* next_spare = nullptr;
 

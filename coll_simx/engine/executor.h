@@ -68,22 +68,30 @@ class Executor {
     int failure_ = SIMX_SUCCESS;
 };
 
-// Awaits `condition()`, which is polled and so may do work. With `Yields`, others get a turn first in any case.
+// Awaits `condition()`, which is polled and so may do work. It may take the awaited peer, to change that. With
+// `Yields`, others get a turn first in any case.
 template <class Condition, bool Yields = false>
 class Until : Waiter {
   public:
     explicit Until(Condition condition, int awaited_peer = -1) : condition_(condition) { peer = awaited_peer; }
 
-    bool await_ready() { return !Yields && condition_(); }
+    bool await_ready() { return !Yields && holds(); }
     template <class Promise>
     void await_suspend(std::coroutine_handle<Promise> suspended) {
         coroutine = suspended;
-        is_ready = [](Waiter& waiter) -> bool { return static_cast<Until&>(waiter).condition_(); };
+        is_ready = [](Waiter& waiter) -> bool { return static_cast<Until&>(waiter).holds(); };
         suspended.promise().executor.enlist(*this);
     }
     void await_resume() {}
 
   private:
+    bool holds() {
+        if constexpr (std::is_invocable_v<Condition, int&>)
+            return condition_(peer);
+        else
+            return condition_();
+    }
+
     Condition condition_;
 };
 

@@ -87,7 +87,7 @@ Task Stream::pour_freely(Stream& self, size_t& offset) {
         const bool last = offset == self.data_.size();
         for (Delivery& delivery : self.deliveries_)
             co_await delivery.post(Fragment::of(Carrier::cell, loaded.reference, last));
-        if (last) co_return;
+        if (last || self.execution_.is_last_poll) co_return;
         co_await next_turn(self.deliveries_[0].peer());
     }
 }
@@ -151,23 +151,30 @@ Task Stream::pour_by_tickets(Stream& self, size_t offset) {
 
     Array<Delivery*> hindmost(self.execution_.arena(), self.deliveries_.size());
     for (Plan plan;; co_await next_turn(hindmost[0]->peer())) {
-        co_await Until([&] { return self.plan_next(plan, hindmost); }, self.deliveries_[0].peer());
+        co_await Until([&](int& awaited) {
+            const bool planned = self.plan_next(plan, hindmost);
+            awaited = (plan.readers > 0 ? *hindmost[0] : self.deliveries_[0]).peer();
+            return planned;
+        });
         if (plan.step == Step::end) break;
         const size_t longest = plan.step == Step::cell    ? plan.load.reference.size
                                : plan.step == Step::offer ? longest_offer
                                                           : longest_fragment_by_message;
         const Range range{plan.offset, std::min(longest, data.size() - plan.offset)};
-        for (Delivery* reader : hindmost.first(plan.step == Step::cell ? plan.readers : 1)) {
-            if (!reader->ticket()->claim(range)) {
-                if (plan.step == Step::cell) plan.load.cell->release();
-            } else if (plan.step == Step::cell) {
-                co_await reader->post(Fragment::of(Carrier::cell, plan.load.reference, false));
-            } else if (plan.step == Step::offer) {
-                const InFlight offering(self.execution_.offers_in_flight);
-                co_await Delivery::offer(*reader, data, range);
-            } else {
-                co_await Delivery::send_by_message(*reader, data[range], false);
+        // What is claimed is posted at once, since the reader cannot fetch it any more.
+        if (plan.step == Step::cell) {
+            for (Delivery* reader : hindmost.first(plan.readers)) {
+                if (reader->ticket()->claim(range))
+                    co_await reader->post(Fragment::of(Carrier::cell, plan.load.reference, false));
+                else
+                    plan.load.cell->release();
             }
+        } else if (plan.step == Step::offer) {
+            const InFlight offering(self.execution_.offers_in_flight);
+            co_await next_turn(); // so that the offer knows of the call's other transfers
+            if (hindmost[0]->ticket()->claim(range)) co_await Delivery::offer(*hindmost[0], data, range);
+        } else if (hindmost[0]->ticket()->claim(range)) {
+            co_await Delivery::send_by_message(*hindmost[0], data[range], false);
         }
     }
     co_await without_tickets;

@@ -47,6 +47,7 @@ class Collection {
                inbox_.peer().may_read.load(std::memory_order_relaxed);
     }
     bool may_fetch_now();
+    void outwait_writer() const;
     void fetch(const Data& room);
     static Task receive_fragment(Collection& self, Data room, Reference reference, bool last);
     static Task answer_offer(Collection& self, Data room, Reference offer);
@@ -58,7 +59,7 @@ class Collection {
     std::optional<Inbox::Place> place_;
     Search search_ = Search::nothing;
     size_t arrived_ = 0;
-    bool ended_ = false, may_fetch_ = false;
+    bool ended_ = false, may_fetch_ = false, writer_copies_ = false;
     Cell* note_ = nullptr;
     uint64_t dry_since_ = 0;
 };
@@ -66,8 +67,18 @@ class Collection {
 void Collection::end() {
     place_.reset();
     if (!note_) return;
+    if (writer_copies_) outwait_writer();
     if (arrived_ < ticket().size()) ticket().decline();
     std::exchange(note_, nullptr)->release();
+}
+
+// A call that has failed must not return while its buffer is being written. A writer that takes this long has died.
+void Collection::outwait_writer() const {
+    constexpr uint64_t longest_copy = 2'000'000'000;
+    const uint64_t start = simx_host_nanoseconds();
+    while (ticket().writers_verdict.load(std::memory_order_acquire) == Ticket::Verdict::none &&
+           simx_host_nanoseconds() - start < longest_copy)
+        simx_host_yield(inbox_.pool().host());
 }
 
 Inbox::Arrival Collection::take(const Data& room) {
@@ -163,12 +174,14 @@ Task Collection::answer_offer(Collection& self, Data room, Reference offer) {
 
     Verdict writers = shared ? Verdict::failed : Verdict::done;
     if (shared && ticket.second_half.exchange(0, std::memory_order_relaxed) == 0) {
+        self.writer_copies_ = true;
         co_await Until(
             [&] {
                 writers = ticket.writers_verdict.load(std::memory_order_acquire);
                 return writers != Verdict::none || self.execution_.keep_polling();
             },
             self.peer_);
+        self.writer_copies_ = false;
         offer.nanoseconds += ticket.writers_nanoseconds;
     }
     if (done && writers == Verdict::failed) done = fetch({half, offer.size - half});
@@ -190,14 +203,13 @@ void clear_if_void(Execution& execution, Parcel* parcel) {
 
 Task receive_from_neighbor(Execution& execution, Link link, Data room, Parcel* parcel) {
     Collection collection(execution, link);
-    const Inbox& inbox = link.neighbor->inbox;
+    Inbox& inbox = link.neighbor->inbox;
     // The peer may turn out to have no channel. It decides that once, before its first message.
     if (inbox.writer() != PoolHead::Writer::open && !collection.can_go_on()) {
         Incoming message(execution, link.peer, execution.tag(), parcel ? parcel->make_room(execution) : room);
         co_await Until([&] { return message.has_ended_while(!collection.can_go_on()); }, link.peer);
         if (message.deliver()) {
-            if (inbox.writer() == PoolHead::Writer::unknown)
-                link.neighbor->sends_messages.store(true, std::memory_order_relaxed);
+            inbox.bar_unless_open();
             collection.end();
             co_return clear_if_void(execution, parcel);
         }
@@ -219,9 +231,7 @@ Task receive_from_neighbor(Execution& execution, Link link, Data room, Parcel* p
 Task receive_slowly(Execution& execution, Link link, Data room, Parcel* parcel) {
     clear_if_void(execution, parcel);
     if (execution.has_left()) return {};
-    const Neighbor* const neighbor = link.neighbor;
-    const bool shared =
-        neighbor && neighbor->inbox.has_channel() && !neighbor->sends_messages.load(std::memory_order_relaxed);
+    const bool shared = link.neighbor && link.neighbor->inbox.has_channel();
     if (execution.watch) execution.watch->transferring(false, link.peer, parcel ? parcel->size() : room.size(), shared);
     if (shared) return receive_from_neighbor(execution, link, room, parcel);
 

@@ -14,7 +14,8 @@ inline void count_receive(Execution& execution, size_t size) {
 inline bool has_arrived(Execution& execution, const Link& link, size_t size) {
     if (!link.has_channel || size > long_fragment || execution.takes_detours()) return false;
     Inbox::Look look{};
-    execution.linger([&] { return (look = link.neighbor->inbox.look(execution.envelope(link), size)) != Inbox::Look::nothing; });
+    execution.linger(
+        [&] { return (look = link.neighbor->inbox.look(execution.envelope(link), size)) != Inbox::Look::nothing; });
     return look == Inbox::Look::whole;
 }
 

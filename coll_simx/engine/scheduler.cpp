@@ -102,9 +102,12 @@ bool Scheduler::run_ready(int parked) {
 
 int Scheduler::advance(Job& job, bool& moved) {
     Execution& execution = *job.execution_;
-    int passes = most_passes;
-    for (; passes > 0 && !job.task_.done() && execution.poll(); --passes) moved = true;
-    if (passes == 0) execution.keep_polling();
+    for (int pass = 1; !execution.is_last_poll && !job.task_.done(); ++pass) {
+        execution.is_last_poll = pass == most_passes;
+        if (!execution.poll()) break;
+        moved = true;
+    }
+    if (std::exchange(execution.is_last_poll, false)) execution.keep_polling();
     return job.task_.done() || execution.failure() ? end(job) : SIMX_PENDING;
 }
 

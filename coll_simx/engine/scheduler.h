@@ -37,7 +37,8 @@ class Job : public Sleeper, public Listed<Scheduler>, public Listed<Sequence> {
 // Its lock is never held while a job runs, so any thread may submit or progress, also from inside a job.
 class Scheduler {
   public:
-    Scheduler(Node& node, Executions& executions, const bool& threads) : node_(node), executions_(executions), lock_(threads) {}
+    Scheduler(Node& node, Executions& executions, const bool& threads)
+        : node_(node), executions_(executions), lock_(threads) {}
 
     // Returns the job's outcome if it ends at once, and otherwise SIMX_PENDING. A `lazy` one begins in progress().
     int submit(std::derived_from<Job> auto& job, Context& context, Sequence& sequence, uint32_t number, bool lazy) {

@@ -34,7 +34,8 @@ struct simx_operation final : Job {
 
 namespace {
 
-SIMX_SHORT_PATH int issue(simx_operation& operation, simx_communicator& communicator, simx_call& given, simx_communicator::Form form) {
+SIMX_SHORT_PATH int issue(simx_operation& operation, simx_communicator& communicator, simx_call& given,
+                          simx_communicator::Form form) {
     Context& context = communicator.context;
     Sequence& counted = form == simx_communicator::for_host ? context.for_host() : context.nonblocking();
     try {

@@ -27,7 +27,7 @@ Inbox::Place::~Place() {
 }
 
 bool Inbox::notice_opening() {
-    if (pool_.head().writers[peer_.number].load(std::memory_order_acquire) == PoolHead::Writer::unknown) return false;
+    if (pool_.head().writers[peer_.number].load(std::memory_order_acquire) < PoolHead::Writer::open) return false;
     channel_ = pool_.channel_from(peer_);
     pool_.note(Pool::channel_opened);
     return true;

@@ -15,7 +15,10 @@ class Inbox {
 
     Pool& pool() const { return pool_; }
     Peer& peer() const { return peer_; }
-    bool has_channel() const { return pool_.layout().has_channel(peer_.number); }
+    bool has_channel() const {
+        return pool_.layout().has_channel(peer_.number) && writer() != PoolHead::Writer::barred;
+    }
+    void bar_unless_open() { pool_.head().settle(peer_.number, PoolHead::Writer::barred); }
     PoolHead::Writer writer() const { return pool_.head().writers[peer_.number].load(std::memory_order_relaxed); }
 
     // ---- Whole messages that have arrived, which need no waiting and no frame ----

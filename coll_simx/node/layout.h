@@ -33,22 +33,29 @@ struct Layout {
 
 // The start of a pool.
 struct PoolHead {
-    // A writer decides at its first message. One that does not open its channel uses the host's messages.
-    enum class Writer : uint8_t { unknown, open, gone };
+    // A writer decides at its first message. One that does not open its channel uses the host's messages, and the
+    // reader bars it once it has seen one, so that it need not look out for both.
+    enum class Writer : uint8_t { unknown, barred, open, gone };
 
     std::byte hosts[SIMX_POOL_PREFIX];
     Layout layout;
     bool tracks_definedness;
     std::atomic<bool> closed;
-    // Each neighbour writes its own. Opening and mapping are release stores.
+    // By neighbour. Opening and mapping are release stores.
     std::atomic<Writer> writers[Layout::most_channels];
     std::atomic<bool> mapped_by[Layout::most_channels];
     // A neighbour that is held up sets its own flag, and then the common one with a release store.
     alignas(128) std::atomic<bool> knocked;
     std::atomic<bool> knocked_by[Layout::most_channels];
 
+    bool settle(int neighbor, Writer writer) {
+        Writer expected = Writer::unknown;
+        return writers[neighbor].compare_exchange_strong(expected, writer, std::memory_order_release,
+                                                         std::memory_order_relaxed);
+    }
     void knock(int neighbor) {
-        if (!layout.has_channel(neighbor) || knocked_by[neighbor].load(std::memory_order_relaxed)) return;
+        if (!layout.has_channel(neighbor)) return;
+        if (knocked_by[neighbor].load(std::memory_order_relaxed) && knocked.load(std::memory_order_relaxed)) return;
         knocked_by[neighbor].store(true, std::memory_order_relaxed);
         knocked.store(true, std::memory_order_release);
     }

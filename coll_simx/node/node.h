@@ -16,7 +16,6 @@ struct Neighbor {
     Outbox outbox;
     Inbox inbox;
     bool met = false;
-    std::atomic<bool> sends_messages = false; // it has shown that it does not use its channel
 };
 
 class Node {

@@ -2,11 +2,13 @@
 
 namespace simx {
 
-bool Outbox::post(const Envelope& envelope, const Fragment& fragment) {
+std::optional<uint32_t> Outbox::post(const Envelope& envelope, const Fragment& fragment) {
     const auto held = lock_.hold();
-    if (!has_lead_below(Channel::length)) return spill(envelope, fragment);
-    publish(envelope, fragment);
-    return true;
+    if (has_lead_below(Channel::length))
+        publish(envelope, fragment);
+    else if (!spill(envelope, fragment))
+        return std::nullopt;
+    return position_;
 }
 
 bool Outbox::spill(const Envelope& envelope, const Fragment& fragment) {

@@ -1,6 +1,8 @@
 // The writer's end of a channel. Any thread may use it.
 #pragma once
 
+#include <optional>
+
 #include "data/kernels.h"
 #include "node/pool.h"
 #include "support/list.h"
@@ -48,18 +50,13 @@ class Outbox {
         held.release();
         return data.size() <= long_fragment && send_in_cell(envelope, data);
     }
-    // Returns false if there is no slot for it yet.
-    bool post(const Envelope& envelope, const Fragment& fragment);
+    // Returns the channel's position after it, or nothing if there is no slot for it yet.
+    std::optional<uint32_t> post(const Envelope& envelope, const Fragment& fragment);
 
     // Whether the reader is less than `lead` fragments behind.
     bool has_room(uint32_t lead) {
         const auto held = lock_.hold();
         return has_lead_below(lead);
-    }
-    // Counts the fragments that have been posted.
-    uint32_t position() {
-        const auto held = lock_.hold();
-        return position_;
     }
     bool is_within_window_of(uint32_t position) const {
         return int32_t(position - channel_->taken.load(std::memory_order_relaxed)) <= int32_t{Channel::window};

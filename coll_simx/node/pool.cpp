@@ -60,6 +60,8 @@ void Pool::attach(Peer& peer) {
 
 void Pool::detach(Peer& peer) {
     if (!peer.base) return;
+    if (peer.head().layout.has_channel(layout_.owner))
+        peer.head().mapped_by[layout_.owner].store(false, std::memory_order_relaxed);
     for (const Peer::Spares& spares : peer.spares)
         for (size_t i = 0; i < spares.count; ++i) spares.cells[i]->release_as_sole_holder();
     for (const Range window : peer.head().layout.windows(layout_.owner))
@@ -78,7 +80,7 @@ Channel* Pool::open_channel_to(const Peer& peer) {
         return nullptr;
     }
     channel->taken.store(Channel::first_position, std::memory_order_relaxed);
-    peer.head().writers[own].store(PoolHead::Writer::open, std::memory_order_release);
+    if (!peer.head().settle(own, PoolHead::Writer::open)) return nullptr;
     note(channel_opened);
     return channel;
 }
