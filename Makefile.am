@@ -15,7 +15,7 @@ check_LTLIBRARIES =
 check_SCRIPTS =
 TESTS =
 CLEANFILES =
-EXTRA_DIST = LICENSE README.md autogen.sh bootstrap config/debian.sh config/stand-in docs
+EXTRA_DIST = CHANGELOG.md LICENSE README.md autogen.sh bootstrap config/debian.sh config/stand-in docs
 
 include coll_simx/Makefile.inc
 include tools/Makefile.inc
