@@ -17,6 +17,12 @@ MPI_Request* track(simx_network& network, size_t size, simx_message** message) {
     return &network.requests.emplace_back();
 }
 
+// SimGrid can lose a short message that follows a long one with the same tag. The calls are blocking, so the messages
+// of a pair match in order, and their count can serve as the tag.
+int next_tag(std::unordered_map<int, uint16_t>& counts, int peer) {
+    return counts[peer]++;
+}
+
 // Simulated calls are blocking sums of doubles and never share memory, which leaves part of the interface unused.
 [[noreturn]] void unreachable(const char* function) {
     std::cerr << function << " has no meaning in a simulation\n";
@@ -25,15 +31,17 @@ MPI_Request* track(simx_network& network, size_t size, simx_message** message) {
 
 } // namespace
 
-int simx_host_send(simx_network* network, int peer, int tag, const void* base, size_t count, const simx_type* /*type*/,
-                   unsigned flags, simx_message** message) {
-    return (flags & SIMX_SYNCHRONOUS ? MPI_Issend : MPI_Isend)(base, int(count), MPI_BYTE, peer, tag, MPI_COMM_WORLD,
+int simx_host_send(simx_network* network, int peer, int /*tag*/, const void* base, size_t count,
+                   const simx_type* /*type*/, unsigned flags, simx_message** message) {
+    return (flags & SIMX_SYNCHRONOUS ? MPI_Issend : MPI_Isend)(base, int(count), MPI_BYTE, peer,
+                                                               next_tag(network->sent, peer), MPI_COMM_WORLD,
                                                                track(*network, count, message));
 }
 
-int simx_host_receive(simx_network* network, int peer, int tag, void* base, size_t count, const simx_type* /*type*/,
+int simx_host_receive(simx_network* network, int peer, int /*tag*/, void* base, size_t count, const simx_type* /*type*/,
                       simx_message** message) {
-    return MPI_Irecv(base, int(count), MPI_BYTE, peer, tag, MPI_COMM_WORLD, track(*network, count, message));
+    return MPI_Irecv(base, int(count), MPI_BYTE, peer, next_tag(network->received, peer), MPI_COMM_WORLD,
+                     track(*network, count, message));
 }
 
 // MPI_Test would advance the simulated clock, so only a wait finishes messages.

@@ -6,6 +6,7 @@
 #include <array>
 #include <memory>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "simx/core.h"
@@ -14,9 +15,12 @@
 struct simx_network {
     int rank, ranks_per_node;
     // Unfinished messages, and the request of each.
-    std::vector<simx_message*> messages = {};
-    std::vector<MPI_Request> requests = {};
+    std::vector<simx_message*> messages = {std::unordered_map<int, uint16_t> sent = {},
+                                           received = {}; // messages, by peer
 };
+std::vector<MPI_Request> requests = {};
+}
+;
 
 struct simx_host {
     simx_network world;
