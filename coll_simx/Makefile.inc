@@ -15,6 +15,7 @@ algorithm_sources = \
 	coll_simx/algorithms/allreduce/lr.cpp \
 	coll_simx/algorithms/allreduce/multiplying.cpp \
 	coll_simx/algorithms/allreduce/slices.cpp \
+	coll_simx/algorithms/allreduce/star.cpp \
 	coll_simx/algorithms/allreduce/tree.cpp \
 	coll_simx/algorithms/alltoall/3dmesh.cpp \
 	coll_simx/algorithms/alltoall/digits.cpp \

@@ -47,7 +47,7 @@ Algorithm alltoall_direct, alltoall_bruck, alltoall_mesh, alltoall_3dmesh, allto
     alltoallv_padded;
 Algorithm reduce_flat, reduce_knomial, reduce_two_trees, reduce_scatter_gather, reduce_leader, reduce_lanes;
 Algorithm allreduce_flat, allreduce_multiplying, allreduce_tree, allreduce_slices, allreduce_circulant, allreduce_lr,
-    allreduce_leader, allreduce_lanes;
+    allreduce_leader, allreduce_lanes, allreduce_star;
 Algorithm reduce_scatter_flat, reduce_scatter_multiplying, reduce_scatter_circulant, reduce_scatter_tree,
     reduce_scatter_leader, reduce_scatter_lanes;
 Algorithm scan_flat, scan_doubling, scan_chain;

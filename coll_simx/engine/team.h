@@ -45,6 +45,10 @@ class Team {
     int rank() const { return rank_; }
     Ranks everyone() const { return {0, size_}; }
     Ring ring() const { return {size_, rank_}; }
+    // For work that any rank could do. It moves on with each call that may be pending beside others.
+    int rank_on_duty() const {
+        return execution_->sleeper() ? int((execution_->sequence().name + execution_->number()) % size_) : 0;
+    }
 
     bool on_one_node() const { return one_node_; }
     bool is_crowded() const { return crowded_; }

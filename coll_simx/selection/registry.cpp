@@ -75,6 +75,7 @@ constexpr Entry entries[] = {
     {allreduce,       "lr",                allreduce_lr,               commutative,              automatic},
     {allreduce,       "leader",            allreduce_leader,           ordered_hierarchy,        stage},
     {allreduce,       "lanes",             allreduce_lanes,            balanced_hierarchy,       window,    8},
+    {allreduce,       "star",              allreduce_star,             hundreds_of_ranks,        piece},
 
     {reduce_scatters, "flat",              reduce_scatter_flat,        hundreds_of_ranks,        piece},
     {reduce_scatters, "multiplying",       reduce_scatter_multiplying, 0,                        piece,     4},
