@@ -86,6 +86,11 @@ RequestNames& Context::request_names(bool skippable) {
     return skippable ? names->skippable : names->by_all;
 }
 
+std::optional<int> Context::tag_of_ended_start(uint32_t age) {
+    Names* const names = names_.load(std::memory_order_acquire);
+    return names ? names->by_all.tag_of_ended_start(tags_, age) : std::nullopt;
+}
+
 bool Context::is_over(const CallId& call) {
     const uint32_t name = uint32_t(call.sequence) >> 8;
     for (const Sequence& sequence : sequences_)

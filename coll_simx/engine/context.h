@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "engine/request_names.h"
-#include "engine/tags.h"
 #include "node/node.h"
 
 namespace simx {
@@ -49,6 +48,8 @@ class Context {
     static uint32_t id_in(const CallId& call) { return uint32_t(call.sequence >> 32); }
     static uint8_t generation_in(const CallId& call) { return uint8_t(call.sequence); }
     bool is_over(const CallId& call);
+    // See RequestNames.
+    std::optional<int> tag_of_ended_start(uint32_t age);
 
     Sequence& blocking() { return sequences_[0]; }
     Sequence& nonblocking() { return sequences_[1]; }

@@ -1,8 +1,15 @@
 #include "engine/execution.h"
 
+#include <ranges>
+
 #include "engine/process.h"
 
 namespace simx {
+namespace {
+
+constexpr uint32_t polls_per_knock = 1024, polls_per_probe = 4096;
+
+} // namespace
 
 Execution::Execution(Process& process)
     : Executor(process.stockpile),
@@ -12,6 +19,7 @@ Execution::Execution(Process& process)
 
 int Execution::conclude_with_error() {
     if (std::exchange(tainted_, false)) --detours_;
+    left_ = false;
     if (!failure()) return std::exchange(noted_, SIMX_SUCCESS);
     sequence_->failure.store(failure(), std::memory_order_relaxed);
     return failure();
@@ -24,16 +32,17 @@ const Execution::Turn* Execution::turn_of(int peer) const {
 }
 
 bool Execution::poll() {
-    constexpr uint32_t polls_per_knock = 1024, polls_before_probing = 4096;
     if (watch) watch->polling();
     restless_ = false;
     bool moved = false;
     try {
         moved = Executor::poll();
         idle_polls_ = moved ? 0 : idle_polls_ + 1;
-        if (!moved && idle_polls_ % polls_per_knock == 0) knock();
-        // Probing is dear, so it gets rarer while it finds nothing.
-        if (idle_polls_ >= polls_before_probing && std::has_single_bit(idle_polls_) && look_for_strays()) {
+        if (!moved && idle_polls_ % polls_per_knock == 0) {
+            knock();
+            moved = leave_if_stuck();
+        }
+        if (!moved && idle_polls_ % polls_per_probe == 0 && look_for_strays()) {
             idle_polls_ = 0;
             moved = true;
         }
@@ -69,20 +78,16 @@ void Execution::knock() {
     });
 }
 
-// The same for the host's messages: a peer may be held up in a recent call, or be in this one with another length.
+// The same for the host's messages: a peer may be held up in an earlier call, or be in this one with another length.
 bool Execution::look_for_strays() {
-    constexpr uint32_t recent_calls = 4;
+    // Probing is dear, so each step looks at one call. It starts again with the latest ever more rarely.
+    const uint32_t step = idle_polls_ / polls_per_probe;
+    bool found = process_.strays.discard_from_ended_calls(*context_, step - std::bit_floor(step));
     const auto discard = [&](int stray_tag) { return process_.strays.discard_all(context_->network(), stray_tag); };
-    bool found = false;
-    for (const Sequence& sequence : context_->sequences()) {
-        const uint32_t oldest = sequence.oldest.load(std::memory_order_relaxed);
-        for (uint32_t number = oldest - std::min(oldest, recent_calls); number != oldest; ++number)
-            for (uint32_t variant = 0; variant < Tags::variants && sequence.is_over(number); ++variant)
-                found |= discard(context_->tags().of_call(sequence.name, number, variant));
-    }
-    for (uint32_t variant = 0; variant < Tags::variants && stake_ == Stake::cuts; ++variant) {
+    for (uint32_t variant = 0; variant < Tags::variants && stake_ >= Stake::cuts; ++variant) {
         if ((tag(variant) == tag() && !has_left()) || !discard(tag(variant))) continue;
         mistrust(SIMX_ERROR_TRUNCATED);
+        leave();
         found = true;
     }
     return found;
@@ -92,7 +97,27 @@ void Execution::mistrust(int error) {
     note(error);
     if (stake_ == Stake::nothing || std::exchange(tainted_, true)) return;
     ++detours_;
-    for (int peer = 0; has_left() && peer < context_->peers(); ++peer) {
+    idle_polls_ = 0;
+    const auto has_channel = [&](int peer) {
+        return peer == context_->group().rank || context_->link(peer).has_channel;
+    };
+    if (stake_ >= Stake::cuts && std::ranges::all_of(std::views::iota(0, context_->peers()), has_channel)) leave();
+}
+
+// Leaving makes strays, and one that reaches ob1 after its communicator is gone upsets the next. So where the host's
+// messages are involved, it is the last resort.
+bool Execution::leave_if_stuck() {
+    constexpr uint64_t patient_nanoseconds = 200'000'000;
+    if (!tainted_ || left_ || stake_ < Stake::cuts) return false;
+    const uint64_t now = simx_host_nanoseconds();
+    if (idle_polls_ == polls_per_knock) stuck_since_ = now;
+    if (now - stuck_since_ > patient_nanoseconds) leave();
+    return left_;
+}
+
+void Execution::leave() {
+    if (std::exchange(left_, true)) return;
+    for (int peer = 0; peer < context_->peers(); ++peer) {
         if (peer == context_->group().rank) continue;
         if (const Link link = context_->link(peer); link.has_channel)
             link.neighbor->outbox.post(envelope(link), Fragment::of({}, true));

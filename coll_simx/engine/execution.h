@@ -38,7 +38,8 @@ class Watch {
 enum class Stake : uint8_t {
     nothing, // each block goes straight to its rank
     relays,  // the rank may pass on what it got, so it sends empty messages from then on, which are errors in turn
-    cuts     // the ranks may cut the call into different messages, so it also tells all that it leaves, and does
+    cuts,    // the ranks may also cut the call into different messages, so it may have to tell all, and leave
+    operands // as before, and being sent less is an error too, since the rest would be combined all the same
 };
 
 class Execution final : public Executor, public Listed<> {
@@ -57,7 +58,7 @@ class Execution final : public Executor, public Listed<> {
     // `length` is that of the call, where it decides how the data is cut.
     void set_stake(Stake stake, size_t length) {
         stake_ = stake;
-        envelope_.length = stake == Stake::cuts ? uint32_t(std::min<size_t>(length, UINT32_MAX)) : 0;
+        envelope_.length = stake >= Stake::cuts ? uint32_t(std::min<size_t>(length, UINT32_MAX)) : 0;
     }
     // The call's outcome, once its task is gone.
     int conclude() { return failure() || noted_ ? conclude_with_error() : SIMX_SUCCESS; }
@@ -69,7 +70,7 @@ class Execution final : public Executor, public Listed<> {
     Envelope envelope(const Link& link) const {
         return {envelope_.sequence | link.generation, envelope_.number, envelope_.length};
     }
-    int tag() const { return tag(Tags::variant(envelope_.length)); }
+    int tag() const { return tag(Tags::variant(envelope_.length, stake_ == Stake::operands)); }
     Counters& counters() { return counters_; }
 
     // ---- Waiting ----
@@ -111,7 +112,11 @@ class Execution final : public Executor, public Listed<> {
     // The call has not got the data that it asked for.
     void mistrust(int error);
     bool is_tainted() const { return tainted_; }
-    bool has_left() const { return tainted_ && stake_ == Stake::cuts; }
+    bool has_left() const { return left_; }
+    // No data at all is how a peer says that it has none to give.
+    bool is_wrong_length(size_t given, size_t asked) const {
+        return given > asked || (given < asked && (given == 0 || stake_ == Stake::operands));
+    }
 
     // While there are any, no transfer takes its shortcut.
     bool takes_detours() const { return detours_ > 0; }
@@ -148,15 +153,18 @@ class Execution final : public Executor, public Listed<> {
     int conclude_with_error();
     void knock();
     bool look_for_strays();
+    bool leave_if_stuck();
+    void leave();
 
     Context* context_ = nullptr;
     Sequence* sequence_ = nullptr;
     Sleeper* sleeper_ = nullptr;
     Envelope envelope_{};
     Stake stake_ = Stake::nothing;
-    bool tainted_ = false, restless_ = false;
+    bool tainted_ = false, left_ = false, restless_ = false;
     int noted_ = SIMX_SUCCESS, detours_ = 0;
     uint32_t idle_polls_ = 0;
+    uint64_t stuck_since_ = 0;
     List<Turn> turns_;
     Counters counters_;
     Process& process_;

@@ -57,7 +57,7 @@ bool Incoming::deliver() {
     if (outcome_ == SIMX_CANCELLED) return false;
     const bool truncated = outcome_ == SIMX_ERROR_TRUNCATED;
     copy(room_, staging_.first(truncated ? room_.size() : received_));
-    if (truncated || (received_ == 0 && !room_.empty())) execution_.mistrust(SIMX_ERROR_TRUNCATED);
+    if (truncated || execution_.is_wrong_length(received_, room_.size())) execution_.mistrust(SIMX_ERROR_TRUNCATED);
     return true;
 }
 

@@ -83,7 +83,8 @@ void Collection::outwait_writer() const {
 
 Inbox::Arrival Collection::take(const Data& room) {
     const Inbox::Arrival arrival = inbox_.take(*place_, room);
-    if (arrival.length > envelope_.length && envelope_.length > 0) execution_.mistrust(SIMX_ERROR_TRUNCATED);
+    if (envelope_.length > 0 && execution_.is_wrong_length(arrival.length, envelope_.length))
+        execution_.mistrust(SIMX_ERROR_TRUNCATED);
     dry_since_ = 0;
     return arrival;
 }
@@ -96,9 +97,8 @@ bool Collection::lend_to(Parcel& parcel) {
 
 void Collection::advance(size_t size, const Data& room, bool last) {
     arrived_ += size;
-    // No data at all is how a peer says that it has none to give.
-    if (arrived_ > room.size() || (size == 0 && !room.empty())) execution_.mistrust(SIMX_ERROR_TRUNCATED);
     ended_ = last || (note_ && arrived_ == ticket().size());
+    if (ended_ && execution_.is_wrong_length(arrived_, room.size())) execution_.mistrust(SIMX_ERROR_TRUNCATED);
 }
 
 Task Collection::collect(const Data& room) {

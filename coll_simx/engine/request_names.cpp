@@ -35,6 +35,19 @@ bool RequestNames::is_over(uint32_t name, uint32_t number) {
     return found != live_.end() ? found->second.is_over(number) : name >= first_ && name < first_unused_;
 }
 
+std::optional<int> RequestNames::tag_of_ended_start(const Tags& tags, uint32_t age) {
+    const auto held = lock_.hold();
+    const uint32_t requests_ago = age / tags.per_request(), starts_ago = age % tags.per_request();
+    if (requests_ago >= first_unused_ - first_) return std::nullopt;
+    const uint32_t name = first_unused_ - 1 - requests_ago;
+    const auto found = live_.find(name);
+    if (found == live_.end()) return tags.of_call(name, starts_ago, 0);
+    // The other tags are those of starts to come, where a peer may be already.
+    const uint32_t oldest = found->second.oldest.load(std::memory_order_relaxed);
+    if (starts_ago >= std::min(oldest, tags.per_request() / 4)) return std::nullopt;
+    return tags.of_call(name, oldest - 1 - starts_ago, 0);
+}
+
 uint64_t RequestNames::in_use() {
     const auto held = lock_.hold();
     first_unused_ = first_; // a peer may now begin with a name that this rank has yet to take

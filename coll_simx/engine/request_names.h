@@ -6,8 +6,9 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 
-#include "engine/sequence.h"
+#include "engine/tags.h"
 #include "support/optional_lock.h"
 
 namespace simx {
@@ -28,6 +29,8 @@ class RequestNames {
 
     // False where that is not certain.
     bool is_over(uint32_t name, uint32_t number);
+    // Counts back through the tags of the requests. Nothing where a message with that tag could still be wanted.
+    std::optional<int> tag_of_ended_start(const Tags& tags, uint32_t age);
 
   private:
     static constexpr int page = 64;

@@ -36,7 +36,8 @@ struct Sequence {
 
     const uint32_t name;
     uint32_t next = 0;
-    std::atomic<uint32_t> oldest = 0; // all calls before it have ended here
+    std::atomic<uint32_t> oldest = 0;      // all calls before it have ended here
+    std::atomic<uint32_t> after_stray = 0; // the number after that of the last stray among the host's messages
     // After a failure the ranks are out of step, so later calls fail too.
     std::atomic<int> failure = 0;
     std::atomic<bool> has_pending = false;

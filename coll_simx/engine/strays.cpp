@@ -41,6 +41,27 @@ bool Strays::discard_all(simx_network* network, int tag) {
     return found;
 }
 
+bool Strays::discard_from_ended_calls(Context& context, uint32_t age) {
+    const Tags& tags = context.tags();
+    bool found = false;
+    for (Sequence& sequence : context.sequences()) {
+        const uint32_t oldest = sequence.oldest.load(std::memory_order_relaxed);
+        const auto search = [&](uint32_t number) {
+            if (!sequence.is_over(number) || oldest - number > std::min(oldest, tags.most_at_once())) return;
+            for (uint32_t variant = 0; variant < Tags::variants; ++variant) {
+                if (!discard_all(context.network(), tags.of_call(sequence.name, number, variant))) continue;
+                sequence.after_stray.store(number + 1, std::memory_order_relaxed);
+                found = true;
+            }
+        };
+        search(oldest - 1 - age);
+        // A peer that has been held up goes on from there.
+        if (const uint32_t next = sequence.after_stray.load(std::memory_order_relaxed)) search(next + age);
+    }
+    if (const std::optional<int> tag = context.tag_of_ended_start(age)) found |= discard_all(context.network(), *tag);
+    return found;
+}
+
 void Strays::send_empty(simx_network* network, int peer, int tag) {
     std::list<Orphan> added(1);
     simx_host_send(network, peer, tag, nullptr, 0, nullptr, 0, &added.front().message);

@@ -26,6 +26,8 @@ class Strays {
     void discard(simx_network* network, int peer, int tag, size_t size);
     // Does so with all that have the tag, and returns whether there was any.
     bool discard_all(simx_network* network, int tag);
+    // The same with the messages for a call of each sequence that is over, `age` calls ago.
+    bool discard_from_ended_calls(Context& context, uint32_t age);
     // Sends a message without data, and does not wait for it.
     void send_empty(simx_network* network, int peer, int tag);
 

@@ -13,9 +13,13 @@ namespace simx {
 class Tags {
   public:
     // Ranks that disagree on a long call's length could cut it into equal segments and never notice. So each call has
-    // several tags, and its length picks one.
+    // several tags, and its length picks one. Short calls differ only if they must be `exact`, and then at the powers
+    // of two, where algorithms change.
     static constexpr uint32_t variants = 8;
-    static uint32_t variant(uint32_t length) { return length < 32 * KiB ? 0 : 1 + length / (4 * KiB) % (variants - 1); }
+    static uint32_t variant(uint32_t length, bool exact) {
+        if (length > 32 * KiB) return 1 + (length - 1) / (4 * KiB) % (variants - 1);
+        return exact ? std::bit_width(length - 1) % variants : 0;
+    }
 
     explicit Tags(int count) : slice_(std::bit_floor(unsigned(count)) / 16) {}
 
@@ -28,11 +32,10 @@ class Tags {
     // How many calls of a sequence may be under way, well before their tags come round.
     uint32_t most_at_once() const { return slice_ / variants / 2; }
     int requests() const { return int(8 * slice_ / per_request()); }
-
-  private:
     // Successive starts differ in their tags as far as that leaves enough for a million requests.
     uint32_t per_request() const { return std::clamp(slice_ >> 17, 1U, 64U); }
 
+  private:
     uint32_t slice_;
 };
 

@@ -60,11 +60,12 @@ class Dispatcher {
     static Stake stake_of(const Call& call) {
         if (!simx_has(call.collective, SIMX_COMMON_SIZE)) return Stake::nothing;
         // Programs give blocks more room than is sent, and two groups divide one vector differently.
-        const bool lengths_agree = call.collective == simx_bcast ||
-                                   (simx_has(call.collective, SIMX_REDUCES) && call.remote_size == 0) ||
-                                   call.collective == simx_reduce || call.collective == simx_allreduce ||
-                                   (call.collective == simx_alltoall && call.remote_size == 0);
-        return lengths_agree ? Stake::cuts : Stake::relays;
+        const simx_collective collective = call.collective;
+        const bool one_group = call.remote_size == 0;
+        if (simx_has(collective, SIMX_REDUCES) &&
+            (one_group || collective == simx_reduce || collective == simx_allreduce))
+            return Stake::operands;
+        return collective == simx_bcast || (collective == simx_alltoall && one_group) ? Stake::cuts : Stake::relays;
     }
     Team team_of(Execution& execution, const Placement* placement) const {
         const Context& context = membership_.context;

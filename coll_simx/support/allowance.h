@@ -26,7 +26,7 @@ class Allowance {
     size_t ask() const {
         const size_t left = simx_host_address_space_left(host_);
         if (left == SIZE_MAX) return left;
-        const size_t share = (left + taken_) / 11; // the rest of the tenth is for small allocations
+        const size_t share = (left + taken_) / 16; // the rest of the tenth is for small allocations, and the host's
         return share > taken_ ? share - taken_ : 0;
     }
 

@@ -71,12 +71,24 @@ TEST(containers, peer_memory_is_refused_from_the_start) {
     check_many_long_messages(*duplicate_world());
 }
 
+// The readers of an absent root try to fetch its data, whichever way has proved fastest.
+void check_bcast_from_absent_root(const Communicator& comm) {
+    std::vector<char> data(16 * mebibyte, comm.rank == 0 ? 'r' : 0);
+    MPI_Request request;
+    MPI_Barrier(comm.handle);
+    MPI_Ibcast(data.data(), int(data.size()), MPI_CHAR, 0, comm.handle, &request);
+    if (comm.rank == 0) usleep(500'000);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    EXPECT(std::ranges::count(data, 'r') == std::ssize(data), "the data is wrong");
+}
+
 // One rank loses access to its peers' memory after simx has had the chance to use it.
 TEST(containers, peer_memory_is_refused_later) {
     const auto comm = duplicate_world();
     warm_up(*comm);
     check_many_long_messages(*comm);
     refuse_peer_memory_to_one_rank();
+    check_bcast_from_absent_root(*comm);
     check_long_calls(*comm);
     check_many_long_messages(*duplicate_world());
 }

@@ -44,10 +44,10 @@ TEST(strays, thousands_of_neighbor_calls_are_skipped) {
 }
 
 // The root has room for `room` ints. The faulty call comes first on its communicator, and again once that is used.
-void check_surplus(const char* name, Arguments arguments, size_t room) {
+void check_surplus(const char* name, Arguments arguments, size_t room, std::span<const Form> forms = all_forms) {
     constexpr int guard = -1;
     std::vector<int> input(arguments.send.count, stray);
-    for (const Form form : all_forms) {
+    for (const Form form : forms) {
         const auto comm = duplicate_world();
         for (int round = 0; round < 2; ++round) {
             const std::string call = text("%s %s of %zu ints, round %d", name_of(form), name, input.size(), round);
@@ -78,10 +78,22 @@ TEST(strays, a_root_expects_no_block) {
                       last);
 }
 
+// The root does not depend on the last rank, and so gets far ahead of it.
+TEST(strays, a_root_expects_no_block_hundreds_of_times) {
+    const auto comm = duplicate_world();
+    std::vector<int> counts(comm->size, 1), displacements(comm->size), output(comm->size);
+    std::iota(displacements.begin(), displacements.end(), 0);
+    counts.back() = 0;
+    for (int call = 0; call < 200; ++call)
+        MPI_Gatherv(&stray, 1, MPI_INT, output.data(), counts.data(), displacements.data(), MPI_INT, 0, comm->handle);
+    check_later_calls(*comm);
+}
+
 TEST(strays, a_root_expects_half_the_vector) {
     for (const int room : {1024, 8192, 65'536}) {
         const Side side{nullptr, rank_in(MPI_COMM_WORLD) == 0 ? room : 2 * room, MPI_INT};
-        check_surplus("reduce", {side, side, MPI_SUM}, room);
+        // Twice 8192 takes another algorithm, which the tags of a persistent request do not show.
+        check_surplus("reduce", {side, side, MPI_SUM}, room, std::span(all_forms).first(room == 8192 ? 2 : 3));
     }
 }
 

@@ -101,6 +101,24 @@ TEST(truncation, too_much_data_in_other_calls) {
     check_truncations({"gatherv", "scatterv", "alltoallv", "allgather"});
 }
 
+// The last rank's vector is too short. No rank may take a sum that lacks its part for a result.
+TEST(truncation, too_short_an_operand_is_an_error) {
+    const auto comm = duplicate_world();
+    for (const char* name : {"allreduce", "reduce"}) {
+        for (const Form form : all_forms) {
+            for (const int count : {9, 601, 49'160}) {
+                mention(text("%s %s of %d ints", name_of(form), name, count));
+                const int own = comm->rank == comm->size - 1 ? count - excess : count;
+                std::vector<int> input(own, 1), output(own);
+                const int error = error_class_of(
+                    collective_named(name), form,
+                    {{input.data(), own, MPI_INT}, {output.data(), own, MPI_INT}, MPI_SUM, 0, comm->handle});
+                EXPECT(comm->rank != 0 || error == MPI_ERR_TRUNCATE, "the error class is %d", error);
+            }
+        }
+    }
+}
+
 // One element with padding after it is a run of bytes, which Open MPI would copy whole.
 TEST(truncation, too_long_an_element_is_an_error) {
     constexpr int length = 100'000, stride = length + 64, room = length - 8;
