@@ -89,6 +89,8 @@ framework_sources = \
 	coll_simx/diagnostics/check.h \
 	coll_simx/diagnostics/observer.cpp \
 	coll_simx/diagnostics/observer.h \
+	coll_simx/diagnostics/others.cpp \
+	coll_simx/diagnostics/others.h \
 	coll_simx/diagnostics/report.cpp \
 	coll_simx/diagnostics/report.h \
 	coll_simx/engine/context.cpp \
@@ -125,6 +127,7 @@ framework_sources = \
 	coll_simx/interface/communicator.h \
 	coll_simx/interface/dispatcher.cpp \
 	coll_simx/interface/dispatcher.h \
+	coll_simx/interface/leaving.cpp \
 	coll_simx/interface/operation.cpp \
 	coll_simx/interface/process.cpp \
 	coll_simx/interface/process.h \
@@ -201,10 +204,14 @@ component_LTLIBRARIES = mca_coll_simx.la
 mca_coll_simx_la_SOURCES = \
 	coll_simx/linux/memory.cpp \
 	coll_simx/linux/memory.h \
+	coll_simx/mca/above.c \
+	coll_simx/mca/above.h \
 	coll_simx/mca/agreement.c \
 	coll_simx/mca/agreement.h \
 	coll_simx/mca/attachment.c \
 	coll_simx/mca/attachment.h \
+	coll_simx/mca/below.c \
+	coll_simx/mca/below.h \
 	coll_simx/mca/collectives.c \
 	coll_simx/mca/collectives.h \
 	coll_simx/mca/compat.h \
@@ -233,11 +240,15 @@ mca_coll_simx_la_SOURCES = \
 	coll_simx/mca/report.h \
 	coll_simx/mca/request.c \
 	coll_simx/mca/request.h \
+	coll_simx/mca/slots.c \
+	coll_simx/mca/slots.h \
 	coll_simx/mca/state.c \
 	coll_simx/mca/state.h \
 	coll_simx/mca/tags.c \
 	coll_simx/mca/tags.h \
-	coll_simx/mca/transport.c
+	coll_simx/mca/transport.c \
+	coll_simx/mca/tuned.c \
+	coll_simx/mca/tuned.h
 mca_coll_simx_la_CFLAGS = $(AM_CFLAGS) $(OMPI_CPPFLAGS) -idirafter $(srcdir)/config/stand-in -fvisibility=hidden -fno-plt
 mca_coll_simx_la_CXXFLAGS = $(libcore_la_CXXFLAGS)
 mca_coll_simx_la_LIBADD = libcore.la $(OMPI_LIBS) -ldl -lpthread

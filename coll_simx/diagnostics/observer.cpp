@@ -103,7 +103,7 @@ void Observer::finish(Report& report, const Rules& rules, const Decision& decisi
     if (!settings_.report) return;
     const Rule* const rule = decision.choice.rule;
     std::string reason = decision.forced                     ? "forced"
-                         : rule && rule->line > 0            ? rules.file() + ':' + std::to_string(rule->line)
+                         : rule && rule->line > 0            ? rules.place_of(*rule)
                          : rules.is_pinned(call_.collective) ? "reproducible"
                                                              : "built-in rule";
     if (decision.obstacle) reason = std::string("fallback: ") + decision.obstacle;

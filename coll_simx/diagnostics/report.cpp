@@ -84,6 +84,29 @@ void Report::record(simx_collective collective, std::string_view algorithm, std:
     ++row.calls;
 }
 
+void Report::note(const Relation& relation, const Share& share) {
+    const auto held = lock_.hold();
+    Share& sum = others_[relation];
+    const uint64_t calls = sum.calls + share.calls;
+    sum.merge(share);
+    sum.calls = calls;
+}
+
+std::string Report::outlook(RuledProcess& process, const simx_forced* forced) {
+    const simx_settings& settings = process.settings;
+    const bool shares = !settings.never_shares && !process.node.pool().has_seen(Pool::no_pool);
+    std::string text = shares ? "up to " + size_text(settings.shared_memory_limit) + " of shared memory a process"
+                              : "no shared memory";
+    append_listed(text, process.rules.file().empty() ? "the built-in rules" : "the rules of " + process.rules.file());
+    if (settings.reproducible) append_listed(text, "reproducible reductions");
+    for (int i = 0; i < SIMX_COLLECTIVE_COUNT; ++i)
+        if (const char* const algorithm = simx_algorithm_name(simx_collective(i), forced[i].algorithm))
+            append_listed(text, std::string(algorithm) + " for " + simx_collective_name(simx_collective(i)));
+    const auto held = lock_.hold();
+    for (const auto& [relation, share] : others_) text += "; " + simx::describe(relation, share);
+    return text;
+}
+
 std::string Report::describe(Process& process) {
     Census census{.all = 1, .sharing_off = process.settings.shared_memory_limit == 0};
     for (int event = 0; event < Pool::events; ++event)
@@ -91,6 +114,13 @@ std::string Report::describe(Process& process) {
     std::string bytes;
     put(bytes, census);
     const auto held = lock_.hold();
+    put(bytes, others_.size());
+    for (const auto& [relation, share] : others_) {
+        put(bytes, relation.kind);
+        put(bytes, relation.component);
+        put(bytes, relation.reason);
+        put(bytes, share);
+    }
     for (const auto& [key, totals] : rows_) {
         put(bytes, key.collective);
         put(bytes, key.size_range);
@@ -107,6 +137,16 @@ void Report::add(std::string_view description) {
     census_.all += census.all;
     census_.sharing_off += census.sharing_off;
     for (int event = 0; event < Pool::events; ++event) census_.with_event[event] += census.with_event[event];
+    size_t others = 0;
+    for (get(description, others); others > 0; --others) {
+        Relation relation{};
+        Share share;
+        get(description, relation.kind);
+        get(description, relation.component);
+        get(description, relation.reason);
+        get(description, share);
+        others_[relation].merge(share);
+    }
     while (!description.empty()) {
         Key key{};
         Totals totals;
@@ -137,6 +177,7 @@ std::string Report::shared_memory_state() const {
     if (with[Pool::no_room] > 0) append_listed(troubles, "it ran out at times" + on(with[Pool::no_room]));
     if (with[Pool::channel_opened] > 0)
         return "in use" + on(with[Pool::channel_opened]) + (troubles.empty() ? "" : "; " + troubles);
+    if (troubles.empty() && rows_.empty()) return "not in use: simx served no call";
     return "not in use: " +
            (troubles.empty() ? "no two ranks of a node exchanged messages, or fault tolerance is on" : troubles);
 }
@@ -154,9 +195,11 @@ std::string Report::direct_copy_state() const {
 
 std::string Report::table() const {
     constexpr const char* columns = "\n%-21s%-18s%10s  %-14s%10s%11s%9s  %s";
-    std::string text =
-        "simx report on " + std::to_string(census_.all) + (census_.all == 1 ? " process" : " processes") +
-        "\nshared memory: " + shared_memory_state() + "\nCMA: " + direct_copy_state() +
+    std::string text = "simx report on " + std::to_string(census_.all) +
+                       (census_.all == 1 ? " process" : " processes") + "\nshared memory: " + shared_memory_state() +
+                       "\nCMA: " + direct_copy_state();
+    for (const auto& [relation, share] : others_) text += '\n' + simx::describe(relation, share);
+    text +=
         formatted(columns, "collective", "algorithm", "calls", "bytes", "MB moved", "seconds", "waiting", "chosen by");
     for (const auto& [key, row] : rows_) {
         const std::string sizes = !simx_has(key.collective, SIMX_COMMON_SIZE) ? "-"
@@ -186,9 +229,16 @@ std::string Report::json() const {
                 ", \"nanoseconds\": " + std::to_string(row.nanoseconds / row.processes) +
                 ", \"waiting_nanoseconds\": " + std::to_string(row.waiting / row.processes) + '}';
     }
+    std::string others;
+    for (const auto& [relation, share] : others_)
+        others += std::string(others.empty() ? "" : ",") + "\n    {\"component\": " + json_string(relation.component) +
+                  ", \"relation\": " + json_string(relation.kind_text()) +
+                  ", \"reason\": " + json_string(relation.reason) + ", \"collectives\": [" + share.functions("\"") +
+                  "], \"calls\": " + (share.calls > 0 ? std::to_string(share.calls) : "null") + '}';
     return "{\n  \"processes\": " + std::to_string(census_.all) +
            ",\n  \"shared_memory\": " + json_string(shared_memory_state()) +
-           ",\n  \"cma\": " + json_string(direct_copy_state()) + ",\n  \"rows\": [" + rows + "\n  ]\n}\n";
+           ",\n  \"cma\": " + json_string(direct_copy_state()) + ",\n  \"other_components\": [" + others +
+           "\n  ],\n  \"rows\": [" + rows + "\n  ]\n}\n";
 }
 
 } // namespace simx

@@ -4,7 +4,8 @@
 #include <map>
 #include <string>
 
-#include "engine/process.h"
+#include "diagnostics/others.h"
+#include "selection/rules.h"
 
 namespace simx {
 
@@ -19,7 +20,10 @@ class Report {
 
     // One process's report.
     void record(simx_collective collective, std::string_view algorithm, std::string_view reason, const Totals& call);
+    void note(const Relation& relation, const Share& share);
     std::string describe(Process& process);
+    // What it is going to use, in one line.
+    std::string outlook(RuledProcess& process, const simx_forced* forced);
 
     // The job's. A row's calls are those of the process that made most, and its time is the mean over processes.
     void add(std::string_view description);
@@ -43,6 +47,7 @@ class Report {
 
     OptionalLock lock_;
     std::map<Key, Totals> rows_;
+    Others others_;
     Census census_;
 };
 

@@ -52,6 +52,7 @@ Task Dispatcher::prepare_and_run(Execution& execution, Dispatcher& self, Call& c
         co_await compare_calls(team, call, observer.call_name(), consistent);
         if (!consistent) co_return;
     }
+    if (self.rehearsing) co_return;
     const Decision decision = self.decide(team, call);
     co_await run(team, call, decision);
     observer.finish(process.own_report, process.rules, decision);

@@ -31,12 +31,15 @@ class Dispatcher {
     Dispatcher(Membership& membership, const bool& threads, const Dispatcher* earlier = nullptr);
 
     bool is_placed() const { return placed_.load(std::memory_order_acquire); }
+    const Placement* placement() const { return placement_.get(); }
     // `team` is room that outlives the task.
     Task begin(Execution& execution, Team& team, Call& call) {
         if (!is_placed() || observed_) return prepare_and_run(execution, *this, call);
         team = team_of(execution, placement_.get());
         return run(team, call, decide(team, call));
     }
+
+    bool rehearsing = false; // a call that has to be placed or compared ends after that
 
   private:
     // Programs repeat themselves, so each collective remembers its last decision.

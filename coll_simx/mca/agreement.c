@@ -5,14 +5,17 @@
 
 #include <stdio.h>
 
+#include "mca/below.h"
 #include "mca/exchange.h"
+#include "mca/tuned.h"
 
 enum { REPORT = 1, CHECK = 2, REPRODUCIBLE = 4 };
 
 /* Every node stores this for every rank, so what is forced goes in as sums over the collectives. If only collective c
  * differs, `weighted` differs c + 1 times as much as `forced`, and the last two sums show in which parameter. */
 typedef struct settings_summary {
-    uint32_t version, priority, rules;
+    uint32_t version, rules;
+    uint16_t priority, tuned;
     uint32_t forced, weighted;
     uint16_t radices;
     uint8_t algorithms;
@@ -33,6 +36,7 @@ static settings_summary summarize(void) {
     settings_summary summary = {
         .version = (SIMX_MAJOR_VERSION * 1000 + SIMX_MINOR_VERSION) * 1000 + SIMX_PATCH_VERSION,
         .priority = simx_state.priority,
+        .tuned = simx_tuned_summary(),
         .rules = hash(simx_process_fingerprint(simx_state.process)),
         .switches = settings->report * REPORT | settings->check * CHECK | settings->reproducible * REPRODUCIBLE};
     for (uint32_t collective = 0; collective < SIMX_COLLECTIVE_COUNT; ++collective) {
@@ -79,6 +83,7 @@ static const char* difference(opal_process_name_t peer, char* room, size_t size)
            : switches & REPORT             ? "coll_simx_report"
            : switches & CHECK              ? "coll_simx_check"
            : switches & REPRODUCIBLE       ? "coll_simx_reproducible"
+           : theirs.tuned != own.tuned     ? "coll_tuned_use_dynamic_rules, what tuned forces, or having its rules file"
            : theirs.rules != own.rules     ? "their rules (coll_simx_rules_file)"
                                            : forced_difference(&theirs, room, size);
 }
@@ -97,4 +102,43 @@ void simx_compare_settings(ompi_communicator_t* comm) {
     snprintf(reason, sizeof reason, "ranks %d and %d differ in %s; all ranks need the same settings",
              rank < next ? rank : next, rank < next ? next : rank, name);
     simx_stop_job(reason);
+}
+
+typedef char component_names[SIMX_COLLECTIVE_COUNT][SIMX_FORM_COUNT][16];
+
+static void name_components(const simx_module* module, component_names names) {
+    for (int collective = 0; collective < SIMX_COLLECTIVE_COUNT; ++collective)
+        for (int form = 0; form < SIMX_FORM_COUNT; ++form) {
+            const bool may_leave = !simx_function_of(&module->super, collective, form) ||
+                                   (module->below && module->below->slots[collective][form].function);
+            snprintf(names[collective][form], sizeof **names, "%s",
+                     may_leave ? simx_slot_of(module->network.comm, collective, form).component : "simx");
+        }
+}
+
+/* Equal settings do not settle this: tuned's rules file may differ on a node, or a component may fail to start there.
+ */
+void simx_compare_components_below(const simx_module* module) {
+    enum { TAG = MCA_COLL_BASE_TAG_ALLGATHER };
+    ompi_communicator_t* const comm = module->network.comm;
+    const int rank = module->rank, size = module->peers, next = (rank + 1) % size;
+    component_names ours = {0}, theirs = {0};
+    name_components(module, ours);
+    ompi_request_t* request = NULL;
+    if (MCA_PML_CALL(irecv(theirs, sizeof theirs, MPI_BYTE, next, TAG, comm, &request)) ||
+        MCA_PML_CALL(
+            send(ours, sizeof ours, MPI_BYTE, (rank + size - 1) % size, TAG, MCA_PML_BASE_SEND_STANDARD, comm)) ||
+        ompi_request_wait(&request, MPI_STATUS_IGNORE))
+        simx_stop_job("cannot compare the ranks' components");
+
+    for (int collective = 0; collective < SIMX_COLLECTIVE_COUNT; ++collective)
+        for (int form = 0; form < SIMX_FORM_COUNT; ++form) {
+            if (strcmp(ours[collective][form], theirs[collective][form]) == 0) continue;
+            char reason[256];
+            snprintf(reason, sizeof reason,
+                     "%s would go to %s on rank %d and to %s on rank %d; all ranks need the same coll components, and "
+                     "the same settings and rules file for tuned",
+                     simx_collective_name(collective), ours[collective][form], rank, theirs[collective][form], next);
+            simx_stop_job(reason);
+        }
 }

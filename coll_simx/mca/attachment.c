@@ -2,7 +2,9 @@
  * The exception is MPI_COMM_WORLD's, which all ranks make in MPI_Init. */
 #include "mca/attachment.h"
 
+#include "mca/above.h"
 #include "mca/agreement.h"
+#include "mca/below.h"
 #include "mca/collectives.h"
 #include "mca/pools.h"
 #include "mca/progress.h"
@@ -19,6 +21,7 @@ static void destruct(simx_module* module) {
     simx_communicator_destroy(module->core);
     free(module->neighbors);
     free(module->types);
+    free(module->below);
 }
 
 static OBJ_CLASS_INSTANCE(simx_module, mca_coll_base_module_t, construct, destruct);
@@ -54,8 +57,19 @@ static int enable(mca_coll_base_module_t* base, ompi_communicator_t* comm) {
     /* Stepping aside on this rank alone would leave the others waiting. */
     if (!module->core) simx_stop_job("out of memory for a communicator");
     if (comm == MPI_COMM_SELF && (simx_state.settings.report || simx_state.progress_thread)) watch_for_finalize();
+    simx_make_way(module);
+    if (comm == MPI_COMM_WORLD && simx_may_leave_calls()) simx_compare_components_below(module);
+    simx_report_at_enable(comm);
     if (comm == MPI_COMM_WORLD && simx_locate(module->core) != SIMX_SUCCESS)
         simx_stop_job("cannot learn where the job's ranks live");
+    return OMPI_SUCCESS;
+}
+
+/* Open MPI calls this for each function that the module still has, before it releases any module. */
+static int disable(mca_coll_base_module_t* base, ompi_communicator_t* comm) {
+    simx_module* const module = (simx_module*)base;
+    if (!module->disabled) simx_note_components_above(comm);
+    module->disabled = true;
     return OMPI_SUCCESS;
 }
 
@@ -82,6 +96,7 @@ mca_coll_base_module_t* simx_query_communicator(ompi_communicator_t* comm, int* 
     module->alone = module->peers == 1 && !module->inter && !simx_observes_calls(&simx_state.settings);
     memcpy(module->forced, simx_state.forced, sizeof module->forced);
     module->super.coll_module_enable = enable;
+    if (simx_state.settings.report) module->super.coll_module_disable = disable;
     simx_install_collectives(module);
     return &module->super;
 }

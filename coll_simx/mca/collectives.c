@@ -2,6 +2,7 @@
  * do not matter on a rank may be garbage, and are never read. */
 #include "mca/collectives.h"
 
+#include "mca/below.h"
 #include "mca/construction.h"
 #include "mca/datatype.h"
 #include "mca/tags.h"
@@ -244,7 +245,7 @@ INLINE bool may_skip_core(const simx_module* module, simx_collective collective)
 INLINE bool copy_alone(const simx_call* call) {
     const simx_buffer *const in = &call->send, *const out = &call->receive;
     if (in->shape == SIMX_UNUSED || out->shape == SIMX_UNUSED || call->collective == simx_exscan) return true;
-    if (in->shape != SIMX_REGULAR || out->shape != SIMX_REGULAR) return false;
+    if (simx_has(call->collective, SIMX_COUNTS)) return false;
     const size_t size = in->count * in->type.size;
     if (in->type.layout != SIMX_DENSE || out->type.layout != SIMX_DENSE || size != out->count * out->type.size)
         return false;
@@ -291,6 +292,66 @@ INLINE int begin_nonblocking(simx_module* module, simx_call* call, ompi_request_
     }
 SIGNATURES(DEFINE_FORMS)
 
+/* The same for a collective that has a rule with `none`. */
+
+/* Leaves null in `slot` if simx serves the call. */
+static int choose(simx_module* module, simx_call* call, simx_form form, const void* caller, const simx_slot** slot) {
+    const simx_slot* const below = &module->below->slots[call->collective][form];
+    /* Only simx keeps Open MPI's own calls in order. And han gives a call up by making it again from the top. */
+    const bool stays = form == SIMX_BLOCKING ? module->below->entered >> call->collective & 1
+                                             : form == SIMX_NONBLOCKING && call->collective == simx_allreduce &&
+                                                   simx_builds_communicator(module, call, caller);
+    bool leaves = false;
+    const int outcome = stays ? SIMX_SUCCESS : simx_consult_rules(module->core, call, form, below->component, &leaves);
+    *slot = leaves ? below : NULL;
+    return simx_to_mpi_error(outcome);
+}
+
+#define CHOOSE(name, signature, form)                                                               \
+    simx_module* const own = (simx_module*)base;                                                    \
+    const simx_slot* slot = NULL;                                                                   \
+    int error = choose_##name(signature##_ARGUMENTS own, form, __builtin_return_address(0), &slot); \
+    if (error) return error
+
+#define CALL_BELOW(field, ...) ((__typeof__(base->field))slot->function)(__VA_ARGS__, slot->module)
+
+#define DEFINE_CHOOSING_FORMS(name, signature)                                                                         \
+    static int choose_##name(signature##_PARAMETERS simx_module* module, simx_form form, const void* caller,           \
+                             const simx_slot** slot) {                                                                 \
+        simx_call call;                                                                                                \
+        return DESCRIBE(name, signature, &call) ? choose(module, &call, form, caller, slot) : MPI_ERR_NO_MEM;          \
+    }                                                                                                                  \
+    static int choosing_blocking_##name(signature##_PARAMETERS ompi_communicator_t* comm,                              \
+                                        mca_coll_base_module_t* base) {                                                \
+        CHOOSE(name, signature, SIMX_BLOCKING);                                                                        \
+        if (!slot) return blocking_##name(signature##_ARGUMENTS comm, base);                                           \
+        own->below->entered |= 1U << simx_##name;                                                                      \
+        error = CALL_BELOW(coll_##name, signature##_ARGUMENTS comm);                                                   \
+        own->below->entered &= ~(1U << simx_##name);                                                                   \
+        return error;                                                                                                  \
+    }                                                                                                                  \
+    static int choosing_nonblocking_##name(signature##_PARAMETERS ompi_communicator_t* comm, ompi_request_t** request, \
+                                           mca_coll_base_module_t* base) {                                             \
+        CHOOSE(name, signature, SIMX_NONBLOCKING);                                                                     \
+        if (slot) return CALL_BELOW(coll_i##name, signature##_ARGUMENTS comm, request);                                \
+        WITH_REQUEST(name, signature, begin_nonblocking); /* which must see this function's caller */                  \
+    }                                                                                                                  \
+    static int choosing_persistent_##name(signature##_PARAMETERS ompi_communicator_t* comm, ompi_info_t* info,         \
+                                          ompi_request_t** request, mca_coll_base_module_t* base) {                    \
+        CHOOSE(name, signature, SIMX_PERSISTENT);                                                                      \
+        return slot ? CALL_BELOW(coll_##name##_init, signature##_ARGUMENTS comm, info, request)                        \
+                    : persistent_##name(signature##_ARGUMENTS comm, info, request, base);                              \
+    }
+SIGNATURES(DEFINE_CHOOSING_FORMS)
+
+void simx_install_choosing(simx_module* module, simx_collective collective, simx_form form) {
+#define CHOOSING(name, signature)                                                                         \
+    [simx_##name] = {(simx_function)choosing_blocking_##name, (simx_function)choosing_nonblocking_##name, \
+                     (simx_function)choosing_persistent_##name},
+    static const simx_function functions[][SIMX_FORM_COUNT] = {SIGNATURES(CHOOSING)};
+    simx_set_function(&module->super, collective, form, functions[collective][form]);
+}
+
 static int reduce_local(REDUCTION_PARAMETERS mca_coll_base_module_t* base) {
     (void)base;
     simx_call call;
@@ -303,9 +364,9 @@ static int reduce_local(REDUCTION_PARAMETERS mca_coll_base_module_t* base) {
 
 void simx_install_collectives(simx_module* module) {
     mca_coll_base_module_t* const slots = &module->super;
-#define INSTALL(name, signature)                                                                  \
-    if (module->forced[simx_##name].algorithm != SIMX_NONE) slots->coll_##name = blocking_##name; \
-    slots->coll_i##name = nonblocking_##name;                                                     \
+#define INSTALL(name, signature)              \
+    slots->coll_##name = blocking_##name;     \
+    slots->coll_i##name = nonblocking_##name; \
     slots->coll_##name##_init = persistent_##name;
     SIGNATURES(INSTALL)
     slots->coll_reduce_local = reduce_local;

@@ -10,6 +10,7 @@
 #include "mca/progress.h"
 #include "mca/report.h"
 #include "mca/request.h"
+#include "mca/tuned.h"
 
 extern mca_coll_base_component_t mca_coll_simx_component;
 
@@ -39,7 +40,11 @@ static int register_component(void) {
 
 static int open_component(void) {
     if (!compat_runtime_is_up()) return OMPI_SUCCESS; /* ompi_info opens components too */
-    if (simx_state.priority < 0) return OMPI_SUCCESS; /* off, whatever is wrong with the other settings */
+    if (simx_state.priority < 0) {                    /* off, whatever is wrong with the other settings */
+        simx_report_being_off();
+        return OMPI_SUCCESS;
+    }
+    simx_state.tuned_takes_settings = simx_tuned_takes_settings();
     simx_state.settings.threads = &opal_uses_threads;
     simx_state.settings.crowded = &ompi_mpi_yield_when_idle;
     simx_state.settings.never_shares = compat_fault_tolerance_is_on(); /* only the PML notices that a peer has died */

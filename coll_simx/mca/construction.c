@@ -68,12 +68,15 @@ static bool take_turn(simx_construction* construction, simx_call* call) {
     return is_current;
 }
 
+/* Behind another component, the caller is not known. A failure would leave a chain without its end. */
+inline bool simx_builds_communicator(const simx_module* module, const simx_call* call, const void* caller) {
+    return OPAL_UNLIKELY(looks_like_a_link(call)) &&
+           module->network.comm->c_coll->coll_iallreduce_module == &module->super && !module->inter &&
+           !compat_fault_tolerance_is_on() && !is_binding(caller);
+}
+
 int simx_begin_iallreduce(simx_module* module, simx_call* call, ompi_request_t** handle, const void* caller) {
-    /* Behind another component, the caller is not known. A failure would leave a chain without its end. */
-    if (OPAL_LIKELY(!looks_like_a_link(call)) ||
-        module->network.comm->c_coll->coll_iallreduce_module != &module->super || module->inter ||
-        compat_fault_tolerance_is_on() || is_binding(caller))
-        return simx_begin_nonblocking(module, call, handle);
+    if (!simx_builds_communicator(module, call, caller)) return simx_begin_nonblocking(module, call, handle);
 
     simx_make_for_host(module, call, handle);
     if (!take_turn(&module->construction, call)) return OMPI_SUCCESS;

@@ -30,6 +30,8 @@ typedef struct simx_module {
     simx_type* types;          /* room to describe the datatypes of a `w` call */
     size_t type_count;
     simx_construction construction;
+    struct simx_below* below; /* null unless a rule may leave calls */
+    bool disabled;
 } simx_module;
 
 /* These return null without memory. */

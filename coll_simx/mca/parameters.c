@@ -146,6 +146,11 @@ static void add_general_parameters(void) {
             MCA_BASE_VAR_TYPE_INT, NULL, OPAL_INFO_LVL_1, false, &simx_state.priority);
     if (given) checked_size("priority", given + (given[0] == '-'), INT_MAX, "a whole number from 0 to 100, or -1");
 
+    simx_state.verbose = 0;
+    given = add("verbose", "From 1 up, say in one line at start-up that simx is on, and what it will use",
+                MCA_BASE_VAR_TYPE_INT, NULL, OPAL_INFO_LVL_1, false, &simx_state.verbose);
+    if (given) checked_size("verbose", given + (given[0] == '-'), INT_MAX, "a whole number, such as 0 or 1");
+
     settings->shared_memory_limit = (size_t)32 << 20;
     given = add("shared_memory_limit", "The most bytes of shared memory that one process holds; 0 turns it off",
                 MCA_BASE_VAR_TYPE_SIZE_T, NULL, OPAL_INFO_LVL_4, false, &settings->shared_memory_limit);
@@ -177,8 +182,9 @@ static void refuse_unknown_names(void) {
         snprintf(name, sizeof name, "%.*s", (int)strcspn(start, "="), start);
         if (mca_base_var_find(NULL, "coll", "simx", name) < 0)
             append(simx_state.refusal, sizeof simx_state.refusal,
-                   "there is no parameter coll_simx_%s; the choices are priority, shared_memory_limit, rules_file, "
-                   "report, report_file, check, timeout, trace, progress_thread, reproducible, and a collective's name "
+                   "there is no parameter coll_simx_%s; the choices are priority, verbose, shared_memory_limit, "
+                   "rules_file, report, report_file, check, timeout, trace, progress_thread, reproducible, and a "
+                   "collective's name "
                    "with _algorithm and, "
                    "where its algorithms have one, _segment_size or _radix (see ompi_info --param coll simx --level 9)",
                    name);

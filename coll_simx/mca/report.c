@@ -1,10 +1,37 @@
 #include "mca/report.h"
 
-static bool published;
+#include <stdio.h>
+
+#include "mca/above.h"
+
+#define TEXT(number) #number
+#define DOTTED(major, minor, patch) TEXT(major) "." TEXT(minor) "." TEXT(patch)
+#define VERSION_TEXT DOTTED(SIMX_MAJOR_VERSION, SIMX_MINOR_VERSION, SIMX_PATCH_VERSION)
+
+static bool announced, published;
 static char* own_json_path; /* for a report on this process alone */
 
 static const char* json_path(void) {
     return simx_state.report_file && simx_state.report_file[0] ? simx_state.report_file : NULL;
+}
+
+static bool is_to_announce(void) {
+    return simx_state.verbose > 0 && OPAL_PROC_MY_NAME.vpid == 0 &&
+           !__atomic_exchange_n(&announced, true, __ATOMIC_RELAXED);
+}
+
+void simx_report_being_off(void) {
+    if (is_to_announce()) simx_tell("version " VERSION_TEXT " is off, as coll_simx_priority is negative");
+}
+
+/* MPI_Init makes MPI_COMM_SELF next, and by then MPI_COMM_WORLD has all its modules. */
+void simx_report_at_enable(ompi_communicator_t* comm) {
+    if (comm == MPI_COMM_WORLD || !is_to_announce()) return;
+    if (comm == MPI_COMM_SELF) simx_note_components_above(MPI_COMM_WORLD);
+    char opening[128];
+    snprintf(opening, sizeof opening, "simx: version " VERSION_TEXT " is on at priority %d, with ",
+             simx_state.priority);
+    simx_report_start(simx_state.process, opening, simx_state.forced);
 }
 
 /* Point-to-point messages, so that the report depends on no collective that the user may have forced or turned off. */
@@ -12,6 +39,7 @@ void simx_report_at_finalize(void) {
     if (!simx_state.settings.report) return;
     enum { TAG = MCA_COLL_BASE_TAG_GATHERV };
     ompi_communicator_t* const world = MPI_COMM_WORLD;
+    simx_note_all_components_above();
     size_t size = 0;
     void* description = simx_report_describe(simx_state.process, &size);
     published = true;

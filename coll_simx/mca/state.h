@@ -9,7 +9,7 @@
 enum { SIMX_NONE = -1 };
 
 struct simx_host {
-    int priority;
+    int priority, verbose;
     simx_forced forced[SIMX_COLLECTIVE_COUNT];
     simx_settings settings;
     bool progress_thread;
@@ -18,9 +18,14 @@ struct simx_host {
 
     simx_process* process;
     bool has_devices, has_communicators;
+    bool tuned_takes_settings;
 };
 
 extern simx_host simx_state;
+
+static inline bool simx_describes_job(void) {
+    return simx_state.settings.report || simx_state.verbose > 0;
+}
 
 /* Prints a line that starts with "simx: ". */
 void simx_tell(const char* text);

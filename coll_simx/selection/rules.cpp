@@ -3,6 +3,23 @@
 #include "selection/rules_parser.h"
 
 namespace simx {
+namespace {
+
+bool fits_call(const Rule& rule, const Team& team, const Call& call) {
+    return rule.bytes.contains(call.bytes) && rule.ranks.contains(team.size());
+}
+
+bool fits_nodes(const Rule& rule, const Team& team) {
+    const Groups nodes = team.nodes();
+    return rule.nodes.contains(nodes.count()) && rule.per_node.contains(nodes.largest()) &&
+           rule.crowded.contains(team.is_crowded());
+}
+
+bool depends_on_nodes(const Rule& rule) {
+    return !rule.nodes.is_everything() || !rule.per_node.is_everything() || !rule.crowded.is_everything();
+}
+
+} // namespace
 
 Choice::Choice(const Entry& entry, const Team& team, const Rule* deciding_rule)
     : algorithm(&entry), radix(entry.radix.value_or(0)) {
@@ -32,13 +49,9 @@ Rules::Rules(const simx_settings& settings)
 Choice Rules::choose(const Team& team, const Call& call, const Entry* only) const {
     if (call.reduction.has_huge_elements() && !only && !reproducible_) return {huge_elements_entry, team, nullptr};
     const unsigned unmet = unmet_needs(team, call);
-    const Groups nodes = team.nodes();
     const auto first_match = [&](auto suits) -> const Rule* {
         for (const Rule& rule : rules_[call.collective])
-            if (rule.bytes.contains(call.bytes) && rule.ranks.contains(team.size()) &&
-                rule.nodes.contains(nodes.count()) && rule.per_node.contains(nodes.largest()) &&
-                rule.crowded.contains(team.is_crowded()) && suits(rule))
-                return &rule;
+            if (fits_call(rule, team, call) && fits_nodes(rule, team) && !rule.leaves() && suits(rule)) return &rule;
         return nullptr;
     };
     const Rule* const found = first_match(
@@ -52,6 +65,22 @@ Choice Rules::choose(const Team& team, const Call& call, const Entry* only) cons
                   first_match([&](const Rule& rule) { return rule.line == 0 && rule.algorithm == found->algorithm; }));
     choice.follow(*found);
     return choice;
+}
+
+const Rule* Rules::leaving_rule(const Team& team, const Call& call, bool knows_nodes) const {
+    for (const Rule& rule : of_user(call.collective)) {
+        if (!fits_call(rule, team, call)) continue;
+        if (!knows_nodes && depends_on_nodes(rule)) return nullptr;
+        if (!fits_nodes(rule, team)) continue;
+        if (rule.leaves()) return &rule;
+        if (!knows_nodes || (rule.algorithm->needs & unmet_needs(team, call)) == 0) return nullptr;
+    }
+    return nullptr;
+}
+
+std::span<const Rule> Rules::of_user(simx_collective collective) const {
+    const std::vector<Rule>& rules = rules_[collective];
+    return {rules.begin(), std::ranges::find(rules, 0, &Rule::line)};
 }
 
 uint64_t Rules::fingerprint() const {

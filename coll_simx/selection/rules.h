@@ -11,7 +11,11 @@ namespace simx {
 struct Interval {
     uint64_t least = 0, most = UINT64_MAX;
     bool contains(uint64_t value) const { return least <= value && value <= most; }
+    bool is_everything() const { return least == 0 && most == UINT64_MAX; }
 };
+
+// Stands in a rule that leaves calls to another component. It cannot run.
+inline constexpr Entry none_entry{0, "none", nullptr};
 
 struct Rule {
     simx_collective collective = simx_barrier;
@@ -22,6 +26,8 @@ struct Rule {
     int radix = SIMX_AUTO;
     int line = 0;           // in the user's file, or 0
     Interval per_node = {}; // the ranks on the fullest node
+
+    bool leaves() const { return algorithm == &none_entry; }
 };
 
 // An algorithm with its options settled.
@@ -51,8 +57,14 @@ class Rules {
     // Throws std::runtime_error, with a message for the user, if their file cannot be used.
     explicit Rules(const simx_settings& settings);
 
-    // With `only`, the options that the rules have for that algorithm, whatever its place among them.
+    // With `only`, the options that the rules have for that algorithm, whatever its place among them. Rules that say
+    // `none` are passed over: the call has already stayed with simx, or is a step of one that has.
     Choice choose(const Team& team, const Call& call, const Entry* only = nullptr) const;
+    // The rule that decides a user's call, if it says `none`. Null too if that depends on nodes that are not known.
+    const Rule* leaving_rule(const Team& team, const Call& call, bool knows_nodes) const;
+    std::span<const Rule> of_user(simx_collective collective) const;
+    // As in "site.rules:3".
+    std::string place_of(const Rule& rule) const { return file_ + ':' + std::to_string(rule.line); }
     // Whether the choice is fixed so that results are reproducible.
     bool is_pinned(simx_collective collective) const { return reproducible_ && simx_has(collective, SIMX_REDUCES); }
     const std::string& file() const { return file_; }

@@ -69,10 +69,14 @@ std::optional<uint64_t> size_of(std::string_view text) {
     // In integers, as the program's floating-point flags are its own. The size must be whole after every digit.
     constexpr uint64_t largest = uint64_t{1} << 53;
     uint64_t size = 0, part = 0;
-    for (const char digit : whole)
-        if ((size = 10 * size + (digit - '0') * *unit) > largest) return std::nullopt;
-    for (auto digit = fraction.rbegin(); digit != fraction.rend(); ++digit, part /= 10)
-        if ((part += (*digit - '0') * *unit) % 10 != 0) return std::nullopt;
+    for (const char digit : whole) {
+        size = 10 * size + (digit - '0') * *unit;
+        if (size > largest) return std::nullopt;
+    }
+    for (auto digit = fraction.rbegin(); digit != fraction.rend(); ++digit, part /= 10) {
+        part += (*digit - '0') * *unit;
+        if (part % 10 != 0) return std::nullopt;
+    }
     return size + part <= largest ? std::optional(size + part) : std::nullopt;
 }
 
@@ -132,8 +136,10 @@ simx_collective parse_collective(std::string_view name) {
 
 const Entry& parse_algorithm(simx_collective collective, std::string_view name) {
     if (const Entry* entry = algorithm_named(collective, name)) return *entry;
+    if (name == none_entry.name) return none_entry;
     std::string choices;
     for (int i = 0; const Entry* entry = algorithm_at(collective, i); ++i) append_listed(choices, entry->name);
+    append_listed(choices, none_entry.name);
     refuse((name.empty() ? "the rule names no algorithm" : "unknown algorithm " + quoted(name)) + " for " +
            simx_collective_name(collective) + "; the choices are " + choices);
 }
@@ -161,6 +167,7 @@ void set_field(Rule& rule, std::string_view key, std::string_view value) {
 template <class Option>
 void require_option(const Rule& rule, const char* name, Option Entry::* option) {
     if (rule.algorithm->*option) return;
+    if (rule.leaves()) refuse(std::string("none leaves the call to another component, so it takes no ") + name);
     std::string choices;
     for (int i = 0; const Entry* entry = algorithm_at(rule.collective, i); ++i)
         if (entry->*option) append_listed(choices, entry->name);
@@ -198,7 +205,7 @@ void parse_line(std::string_view line, int number, std::vector<Rule>& rules) {
         const std::string name = simx_collective_name(collective);
         rule.collective = collective;
         rule.algorithm = &parse_algorithm(collective, algorithm);
-        if (!simx_has(collective, SIMX_COMMON_SIZE) && (rule.bytes.least > 0 || rule.bytes.most < UINT64_MAX))
+        if (!simx_has(collective, SIMX_COMMON_SIZE) && !rule.bytes.is_everything())
             refuse("not all ranks know the size of " + name + ", so its rules cannot have a range of bytes");
         if (rule.segment) require_option(rule, "segment size", &Entry::segment);
         if (rule.radix) require_option(rule, "radix", &Entry::radix);

@@ -125,6 +125,30 @@ void simx_start_lazily(simx_process* process);
 /* See simx_host_watch. */
 void simx_wake(void* sleeper);
 
+/* ---- Other components of the host ---- */
+
+typedef enum simx_form { SIMX_BLOCKING, SIMX_NONBLOCKING, SIMX_PERSISTENT, SIMX_FORM_COUNT } simx_form;
+
+/* Whether the user's rules, or reproducibility, have a say in a collective, and whether one of the rules is `none`. */
+bool simx_rules_name(const simx_process* process, simx_collective collective);
+bool simx_rules_may_leave(const simx_process* process, simx_collective collective);
+/* Asks, before a call, whether a rule leaves it to `component`. All ranks ask, and get the same answer. It may wait for
+ * them unless the form is nonblocking. A call that is made anyway passes over such rules. */
+int simx_consult_rules(simx_communicator* communicator, simx_call* call, simx_form form, const char* component,
+                       bool* leaves);
+
+typedef enum simx_relation { SIMX_OUTRANKED, SIMX_WRAPPED, SIMX_LEFT } simx_relation;
+typedef struct simx_other {
+    simx_relation relation;
+    const char *component, *reason;
+    bool on_world; /* whether the communicator is that of the whole job */
+} simx_other;
+
+/* Notes for the report that another component has a function on some communicator. */
+void simx_report_other(simx_process* process, const simx_other* other, simx_collective collective, simx_form form);
+/* Says one line: `opening`, what the process will use, and the notes so far. `forced` is by collective. */
+void simx_report_start(simx_process* process, const char* opening, const simx_forced* forced);
+
 /* ---- For a host's pack and unpack ---- */
 
 /* Copies `count` runs of `length` bytes, which lie a stride apart on each side. */

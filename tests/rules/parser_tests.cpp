@@ -54,6 +54,7 @@ constexpr const char* meanings[][2]{
     {"alltoall ranks=8- 3dmesh", "alltoall ranks=8- 3dmesh\n"},
     {"gather, scatter knomial radix=2", "gather knomial radix=2\nscatter knomial radix=2\n"},
     {"barrier bytes=* tree", "barrier tree\n"},
+    {"bcast,reduce nodes=8- None", "bcast nodes=8- none\nreduce nodes=8- none\n"},
 };
 
 START_TEST(ranges_and_lists) {
@@ -83,6 +84,9 @@ constexpr std::string_view errors[][3]{
     {"bcast flat radix=2", "f:1: bcast flat has no radix", "knomial, postal, kary, ompi_pipeline"},
     {"bcast flat segment=4k", "f:1: bcast flat has no segment size", "knomial, postal, kary, ompi_pipeline"},
     {"barrier tree segment=4k", "f:1: barrier tree has no segment size", "nor has any other"},
+    {"bcast off", "f:1: unknown algorithm \"off\"", ", none"},
+    {"bcast none segment=4k", "f:1: none leaves the call to another component", "no segment size"},
+    {"alltoallv bytes=-1k none", "f:1: not all ranks know the size of alltoallv", "range of bytes"},
     {"alltoallv bytes=-1k direct", "f:1: not all ranks know the size of alltoallv", "range of bytes"},
     {"gather,gatherv bytes=1k- flat", "f:1: not all ranks know the size of gatherv", "range of bytes"},
     {"neighbor_alltoall bytes=8 direct", "f:1: not all ranks know the size of neighbor_alltoall", "range of bytes"},

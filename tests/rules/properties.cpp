@@ -47,7 +47,7 @@ bool parses_soundly(std::string_view text) {
         return false;
     }
     for (const simx::Rule& rule : rules) {
-        require(rule.algorithm == simx::algorithm_named(rule.collective, rule.algorithm->name),
+        require(rule.leaves() || rule.algorithm == simx::algorithm_named(rule.collective, rule.algorithm->name),
                 "the algorithm is one of the collective's", text);
         require(rule.segment <= SIMX_MAX_SEGMENT && rule.radix >= 0 && rule.radix <= SIMX_MAX_RADIX,
                 "options are in range", text);

@@ -63,6 +63,11 @@ runs --ranks 2 --platform pair.xml --collectives bcast --sizes 3984 --selectors 
 prints '^bcast +3984 B +6\.00 '
 runs --ranks 3 --ranks-per-node 2 --platform pair.xml --collectives bcast --sizes 3984 --selectors none --rules rules
 prints '^bcast +3984 B +[0-9]{3,}\.'
+echo "a call that a rule leaves to another component has no time"
+echo 'bcast,barrier nodes=2 none' >rules
+runs --ranks 2 --platform pair.xml --collectives bcast,reduce --sizes 8 --selectors none --rules rules
+prints '^bcast +8 B +none '
+prints '^reduce +8 B +[0-9]'
 
 echo "errors"
 refuses '--ranks is missing'

@@ -21,6 +21,8 @@ expect_stop 'one rank has nothing to tune' on_node 1 simx-tune --output "$rules"
 expect_stop 'this job has not loaded' beside_stock on_node 2 --mca coll ^simx simx-tune --output "$rules"
 expect_stop 'another component serves' beside_stock on_node 2 --mca coll_simx_priority 5 simx-tune --output "$rules"
 expect_stop 'coll_simx_rules_file is set' on_node 2 --mca coll_simx_rules_file "$rules" simx-tune --output "$rules"
+expect_stop 'coll_tuned_use_dynamic_rules is set' \
+    beside_stock on_node 2 --mca coll_tuned_use_dynamic_rules 1 simx-tune --output "$rules"
 [[ $(<"$rules") == 'bcast flat' ]] || fail "a refused run changed the file"
 
 ln -s "$rules" "$TMPDIR/link"

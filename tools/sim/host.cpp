@@ -134,4 +134,12 @@ bool Core::run(simx_call call) {
     return simx_process_counter(process_.get(), SIMX_FALLBACKS) == fallbacks;
 }
 
+bool Core::would_leave(simx_call call) {
+    bool leaves = false;
+    if (forced_[call.collective].algorithm == SIMX_AUTO &&
+        simx_consult_rules(communicator_.get(), &call, SIMX_BLOCKING, "", &leaves) != SIMX_SUCCESS)
+        throw std::bad_alloc();
+    return leaves;
+}
+
 } // namespace simx::sim

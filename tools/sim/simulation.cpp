@@ -105,6 +105,7 @@ void Job::run_rank(int rank) {
         const double start = s4u::Engine::get_clock();
         call();
         timing.seconds = std::max(timing.seconds, s4u::Engine::get_clock() - start);
+        if (core && core->would_leave(workload.simx_form())) timing.status = Status::left;
         if (options.check && !workload.result_is_right()) timing.status = Status::wrong;
         barrier->wait();
         if (rank != 0) continue;

@@ -9,7 +9,7 @@
 namespace simx::sim {
 
 struct Timing {
-    enum class Status { timed, inapplicable, wrong, crashed } status = Status::timed;
+    enum class Status { timed, inapplicable, wrong, crashed, left } status = Status::timed;
     double seconds = 0;
 };
 

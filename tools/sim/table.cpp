@@ -45,7 +45,7 @@ class SpeedUps {
 };
 
 std::string text_of(const Timing& timing) {
-    constexpr const char* failures[] = {"", "n/a", "wrong", "crashed"};
+    constexpr const char* failures[] = {"", "n/a", "wrong", "crashed", "none"};
     return timing.status == Status::timed ? bench::format_fixed(timing.seconds * 1e6, 2) : failures[int(timing.status)];
 }
 

@@ -131,8 +131,9 @@ bool Controls::has_option(const Collective& collective, const std::string& algor
 }
 
 std::optional<std::string> Controls::overriding_parameter(const Collective& collective) const {
-    for (const std::string& name : {std::string("coll_simx_rules_file"), variable_name(collective, "algorithm"),
-                                    variable_name(collective, "segment_size"), variable_name(collective, "radix")})
+    for (const std::string& name : {std::string("coll_simx_rules_file"), std::string("coll_tuned_use_dynamic_rules"),
+                                    variable_name(collective, "algorithm"), variable_name(collective, "segment_size"),
+                                    variable_name(collective, "radix")})
         if (is_set(name)) return name;
     return std::nullopt;
 }
