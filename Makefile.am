@@ -23,6 +23,7 @@ include tools/sim/Makefile.inc
 include debian/Makefile.inc
 include tests/unit/Makefile.inc
 include tests/mpi/Makefile.inc
+include tests/components/Makefile.inc
 include tests/model/Makefile.inc
 include tests/tools/Makefile.inc
 include tests/sim/Makefile.inc

@@ -14,7 +14,8 @@ namespace mpi_test {
 namespace {
 
 constexpr const char* usage =
-    "usage: random-calls [--seed N] [--first N] [--cases N | --seconds N] [--collective NAME] [--delays]";
+    "usage: random-calls [--seed N] [--first N] [--cases N | --seconds N] [--collective NAME] [--tame] "
+    "[--delays]";
 
 struct Options {
     uint64_t seed = 1;
@@ -23,6 +24,7 @@ struct Options {
     uint64_t seconds = 0; // overrides `cases`
     const Collective* collective = nullptr;
     bool delays = false;
+    bool tame = false; // leaves out reductions and odd bounds, which Open MPI's own components can get wrong
 };
 
 Options parse(std::span<char*> words) {
@@ -35,6 +37,10 @@ Options parse(std::span<char*> words) {
         const std::string_view option = words[i];
         if (option == "--delays") {
             options.delays = true;
+            continue;
+        }
+        if (option == "--tame") {
+            options.tame = true;
             continue;
         }
         EXPECT(option == "--collective" || numbers.contains(option), "unknown option %s\n%s", words[i], usage);
@@ -105,9 +111,10 @@ Recipe draw_recipe(const Collective& collective, int rounds, Dice& dice) {
 }
 
 std::string how_to_repeat(const Options& options, uint64_t index) {
-    const std::string same = text("-np %d random-calls --seed %" PRIu64 "%s%s%s", size_of(MPI_COMM_WORLD), options.seed,
-                                  options.delays ? " --delays" : "", options.collective ? " --collective " : "",
-                                  options.collective ? options.collective->name : "");
+    const std::string same =
+        text("-np %d random-calls --seed %" PRIu64 "%s%s%s%s", size_of(MPI_COMM_WORLD), options.seed,
+             options.delays ? " --delays" : "", options.tame ? " --tame" : "",
+             options.collective ? " --collective " : "", options.collective ? options.collective->name : "");
     return text("case %" PRIu64 "\n  repeat it alone:          %s --first %" PRIu64
                 " --cases 1\n  or after those before it: %s --first %" PRIu64 " --cases %" PRIu64,
                 index, same.c_str(), index, same.c_str(), options.first, index - options.first + 1);
@@ -122,7 +129,8 @@ void run_case(const Options& options, uint64_t index, Communicators& communicato
     const int pending = dice.one_in(5) ? dice.between(2, 4) : 1;
     std::vector<std::unique_ptr<CheckedCall>> calls;
     for (int i = 0; i < pending; ++i) {
-        const size_t turn = i == 0 ? index % all_collectives().size() : dice.below(all_collectives().size());
+        size_t turn = i == 0 ? index % all_collectives().size() : dice.below(all_collectives().size());
+        while (options.tame && all_collectives()[turn].is_reduction()) turn = dice.below(all_collectives().size());
         const Collective& collective = options.collective ? *options.collective : all_collectives()[turn];
         const Communicator& comm = communicators.draw(collective, dice);
         calls.push_back(std::make_unique<CheckedCall>(draw_recipe(collective, rounds, dice), comm));
@@ -156,6 +164,7 @@ bool is_over(const Options& options, uint64_t done, double start) {
 }
 
 void run(const Options& options) {
+    Layout::tame = options.tame;
     Communicators communicators(options.seed);
     const double start = MPI_Wtime();
     uint64_t done = 0;

@@ -82,6 +82,7 @@ void Buffer::allocate(Dice& dice) {
 }
 
 void Buffer::move_to_bottom() {
+    if (Layout::tame) return;
     for (auto& layout : layouts_) layout = std::make_shared<Layout>(*layout, origin_);
     origin_ = MPI_BOTTOM;
 }

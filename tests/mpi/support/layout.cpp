@@ -122,9 +122,9 @@ Layout::Layout(const Signature& signature, int units, size_t slots, Dice& dice) 
 
     const auto shape = dice.one_in(4) ? Shape::contiguous : static_cast<Shape>(dice.below(std::size(shape_names)));
     auto [offsets, extent] = place(fields, shape, slots, dice);
-    const MPI_Aint shift = dice.pick({0, 0, 0, 3, 40, -16, -4097});
-    const auto lower_bound = dice.pick<MPI_Aint>({shift, shift, 0, -8});
-    map.extent = dice.one_in(8) ? -extent : extent;
+    const MPI_Aint shift = tame ? 0 : dice.pick({0, 0, 0, 3, 40, -16, -4097});
+    const auto lower_bound = tame ? 0 : dice.pick<MPI_Aint>({shift, shift, 0, -8});
+    map.extent = !tame && dice.one_in(8) ? -extent : extent;
     for (size_t i = 0; i < fields.size(); ++i) {
         offsets[i] += shift;
         append(map.pieces, {offsets[i], offsets[i] + bytes_of(fields[i])});

@@ -55,6 +55,8 @@ class Layout {
 
     void free_handle();
 
+    static inline bool tame = false; // whether new layouts start at their buffer's address, and run forwards
+
     MPI_Datatype type = MPI_DATATYPE_NULL;
     TypeMap map;
     std::string description;
