@@ -15,12 +15,10 @@
 struct simx_network {
     int rank, ranks_per_node;
     // Unfinished messages, and the request of each.
-    std::vector<simx_message*> messages = {std::unordered_map<int, uint16_t> sent = {},
-                                           received = {}; // messages, by peer
+    std::vector<simx_message*> messages = {};
+    std::vector<MPI_Request> requests = {};
+    std::unordered_map<int, uint16_t> sent = {}, received = {}; // messages, by peer
 };
-std::vector<MPI_Request> requests = {};
-}
-;
 
 struct simx_host {
     simx_network world;
@@ -39,8 +37,6 @@ class Core {
     void make_communicator(simx_collective collective, const simx_forced& forced);
     // Returns whether what was forced could apply.
     bool run(simx_call call);
-    // Whether a rule leaves the call to another component, of which a simulation has none.
-    bool would_leave(simx_call call);
 
   private:
     simx_host host_;
