@@ -62,7 +62,7 @@ class Stockpile final : public std::pmr::memory_resource {
     Allowance& allowance_;
     OptionalLock lock_;
     FreeLists free_;
-    size_t free_bytes_ = 0, allowed_bytes_ = 256 * KiB;
+    size_t free_bytes_ = 0, allowed_bytes_ = 32 * KiB;
     std::vector<void*> quarantined_;
 };
 
