@@ -1,6 +1,7 @@
 /* Two offers on one ticket: Delivery::offer and help, and Collection::answer_offer. Either end's copy may be refused,
  * and the writer may stay away until the reader has answered. A verdict of `done` must mean that both halves are there,
- * and after any verdict neither may touch the other's buffer. */
+ * and after any verdict neither may touch the other's buffer. The same holds once the reader's call has failed and
+ * Collection::end has declined the ticket. */
 
 #define OFFERS 2
 
@@ -10,7 +11,8 @@
 #define source 3      /* as the reader reads it, and the writer's program reuses it */
 #define destination 4 /* the second half of the reader's buffer */
 #define nanoseconds 5
-#define PLACES 6
+#define declined 6
+#define PLACES 7
 #define WRITES (4 * OFFERS + 2)
 #include "memory.pml"
 
@@ -26,6 +28,7 @@ mtype = { help_without_exchange };
 mtype = { reader_always_waits };
 mtype = { refused_reader_does_not_wait };
 mtype = { failed_help_not_made_up };
+mtype = { failed_call_does_not_wait };
 
 #define none 0
 #define done 1
@@ -83,11 +86,14 @@ proctype writer() {
            load(readers_verdict, word, ordered_unless(relaxed_load_of_readers_verdict));
            if
            :: word != none -> break
-           :: else -> has_news(readers_verdict) || has_news(second_half)
+           :: word == none && has_news(declined) -> poll(declined, word, true, word); goto leave
+           :: word == none && (has_news(readers_verdict) || has_news(second_half))
            fi
         od;
         touch(source)
     }
+leave:
+    touch(source)
 }
 
 inline fetch() {
@@ -127,6 +133,14 @@ proctype reader() {
           (fetched || mutant != refused_reader_does_not_wait) ->
           poll(writers_verdict, writers, ordered_unless(relaxed_load_of_writers_verdict), writers != none);
           touch(nanoseconds)
+       :: shared && word == 0 && fetched -> /* the call fails while it waits */
+          if
+          :: mutant != failed_call_does_not_wait -> poll(writers_verdict, writers, true, writers != none)
+          :: else
+          fi;
+          store(declined, true, true);
+          touch(destination);
+          break
        :: else
        fi;
        atomic {
