@@ -3,6 +3,7 @@
 namespace simx {
 
 Task in_slices(const Team& team, const Call& call, size_t scratch_blocks, Pattern* pattern) {
+    if (call.in[0].size() > call.bytes) team.execution().mistrust(SIMX_ERROR_TRUNCATED);
     const size_t widest = std::max<size_t>(4 * staging_limit / (scratch_blocks + team.size()), 1);
     const Segments slices(call.bytes, call.segment ? std::min(call.segment, widest) : widest);
     const Scratch staging = team.scratch(team.size() * slices.longest());
