@@ -91,7 +91,7 @@ class Arena final : public std::pmr::memory_resource {
     void fail() { failed_ = true; }
 
 #ifdef __SANITIZE_ADDRESS__
-    static constexpr bool recycles = false; // it would hide use after free
+    static inline bool recycles = false; // it would hide use after free, so only tests of it turn it on
 #else
     static constexpr bool recycles = true;
 #endif
