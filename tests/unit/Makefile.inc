@@ -19,8 +19,12 @@ unit_sources = \
 	tests/unit/huge_elements.cpp \
 	tests/unit/kernels.cpp \
 	tests/unit/long_runs.cpp \
+	tests/unit/memory.cpp \
+	tests/unit/overlap.cpp \
 	tests/unit/patterns.cpp \
+	tests/unit/pool.cpp \
 	tests/unit/shared_memory.cpp \
+	tests/unit/strays.cpp \
 	tests/unit/support/buffer.cpp \
 	tests/unit/support/buffer.h \
 	tests/unit/support/harness.cpp \
@@ -33,7 +37,8 @@ unit_sources = \
 	tests/unit/support/trial.cpp \
 	tests/unit/support/trial.h \
 	tests/unit/threads.cpp \
-	tests/unit/topology.cpp
+	tests/unit/topology.cpp \
+	tests/unit/trace.cpp
 EXTRA_DIST += $(unit_sources)
 
 # These rules are written out because Automake would put the user's optimisation last, and has no precompiled headers.

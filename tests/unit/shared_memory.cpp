@@ -1,4 +1,6 @@
 // Whatever the system refuses, calls succeed quietly by a slower path, and the fast one returns when it can.
+#include <cstdio>
+
 #include "support/placements.h"
 #include "support/trial.h"
 
@@ -34,7 +36,7 @@ TEST(shared_memory, serves_every_form_from_the_first_call) {
 TEST(shared_memory, is_not_mapped_for_idle_communicators_or_between_nodes) {
     Machine machine(4);
     const int64_t own_pools = machine.sum(&Process::mapped);
-    Communicator idle(machine, {one_node(4)}), distant(machine, {spread(Spread::node_each, 4)});
+    Communicator unused(machine, {one_node(4)}), distant(machine, {spread(Spread::node_each, 4)});
     run(distant, {simx_allreduce}, Form::persistent, 8);
     REQUIRE_THAT(machine.sum(&Process::mapped), ==, own_pools);
     REQUIRE_THAT(machine.sum(&Process::reserved), ==, 0);
@@ -60,6 +62,51 @@ TEST(shared_memory, serves_any_number_of_requests) {
     while (requests.size() < 300) REQUIRE_THAT(machine.messages_for(add), ==, 0);
 }
 
+// All stay alive. In a quick run the earlier ones are only made, since each call has 16,256 blocks.
+TEST(shared_memory, serves_the_hundredth_alltoall_on_a_full_node) {
+    Machine machine(128);
+    const Spec alltoall{simx_alltoall, 72}; // too long for a slot
+    const auto check_share = [&](Trial& trial, const char* what) {
+        const uint64_t all = machine.total(SIMX_MESSAGES), shared = machine.total(SIMX_SHARED_MESSAGES);
+        trial.run();
+        const uint64_t percent =
+            100 * (machine.total(SIMX_SHARED_MESSAGES) - shared) / (machine.total(SIMX_MESSAGES) - all);
+        std::puts(text("The hundredth ", what, " sends ", percent, "% through shared memory.").c_str());
+        std::fflush(stdout);
+        REQUIRE_THAT(percent, >=, 95);
+    };
+
+    std::deque<Communicator> communicators;
+    for (int made = 1; made <= 100; ++made) {
+        communicators.emplace_back(machine, Communicator::Options{one_node(128)});
+        if (made < 100 && is_thorough()) run(communicators.back(), alltoall);
+    }
+    Trial call(communicators.back(), alltoall);
+    check_share(call, "communicator");
+
+    std::deque<Trial> requests;
+    for (int made = 1; made <= 100; ++made) {
+        const bool runs = made == 100 || is_thorough();
+        Trial& request =
+            requests.emplace_back(communicators.back(), runs ? alltoall : Spec{simx_bcast}, Form::persistent);
+        for (int member = 0; member < 128; ++member) request.prepare(member);
+        if (made < 100 && runs) request.run();
+    }
+    check_share(requests.back(), "request");
+}
+
+TEST(shared_memory, recovers_after_a_burst) {
+    Machine machine(2, {.pool_limit = MiB});
+    machine.meet_all();
+    Communicator communicator(machine, {one_node(2)});
+    Batch burst(communicator, {{simx_bcast, 200}}, 400);
+    REQUIRE_THAT(machine.messages_for([&] { burst.start(0); }), >, 0);
+    burst.start(1);
+    burst.finish();
+    for (const size_t count : {1, 200, 3000, 20'000})
+        REQUIRE_THAT(machine.messages_for([&] { run(communicator, {simx_bcast, count}); }), ==, 0);
+}
+
 TEST(shared_memory, long_messages_return_to_the_pool_with_its_pages) {
     Machine machine(3);
     Communicator communicator(machine, {one_node(3)});
@@ -71,7 +118,7 @@ TEST(shared_memory, long_messages_return_to_the_pool_with_its_pages) {
         for (int step = 0; step < 50; ++step) machine.step(machine[0]);
         trial.start(1);
         trial.start(2);
-        communicator.settle([](int) { return false; }, [&] { return trial.finished(); });
+        communicator.settle(idle, [&] { return trial.finished(); });
         trial.verify();
     };
     machine[0].may_reserve = false;
@@ -112,6 +159,24 @@ TEST(shared_memory, one_rank_is_refused) {
             REQUIRE_THAT(machine[rank].counter(SIMX_SHARED_MESSAGES) == 0, ==,
                          rank == outcast && permission != &Process::may_be_attached);
             REQUIRE(machine[rank].said.empty(), machine[rank].said);
+        }
+    }
+}
+
+// Each pair settles on its own way in each direction, while calls are pending on both sides.
+TEST(shared_memory, any_ranks_are_refused_each_others_pools) {
+    for (int round = 0; round < 8; ++round) {
+        Machine machine(4, {.prepare = [](Process& process) {
+                            process.may_attach = !dice.one_in(3);
+                            process.may_be_attached = !dice.one_in(3);
+                        }});
+        Communicator communicator(machine, {one_node(4)});
+        for (int pass = 0; pass < 2; ++pass) {
+            Batch batch(communicator, {{simx_alltoall}, {simx_bcast, 200, KiB}, {simx_allreduce, 1000}}, 2);
+            for (const int member : dice.permutation(4)) batch.start(member);
+            batch.finish();
+            // A later permission changes nothing that has been settled.
+            for (int rank = 0; rank < 4; ++rank) machine[rank].may_attach = machine[rank].may_be_attached = true;
         }
     }
 }

@@ -1,4 +1,6 @@
 // Ranks that really run at once. `make check-threads` has the thread sanitizer watch these.
+#include <thread>
+
 #include "support/placements.h"
 #include "support/trial.h"
 
@@ -57,4 +59,43 @@ TESTS(threads, on_different_communicators, 2) {
     std::deque<Trial> lists[] = {random_trials(first, 100, all_forms), random_trials(second, 100, all_forms),
                                  random_trials(third, 100, {Form::nonblocking})};
     race(machine, {&lists[0], &lists[1], &lists[2]});
+}
+
+// The pool is too small for these, so tickets carry them, and the clock lets a reader fetch after 200 polls.
+TESTS(threads, by_tickets, 2) {
+    Machine machine(2 + index, {.pool_limit = MiB});
+    machine.meet_all();
+    Communicator communicator(machine, {one_node(machine.size())});
+    Batch batch(communicator, {{simx_bcast, 900, KiB}, {simx_alltoall, 300, KiB}}, 6);
+    std::atomic<bool> root_is_away = true;
+    machine.on_threads(machine.size(), [&](int member) {
+        batch.start(member);
+        while (member == 0 && root_is_away.load(std::memory_order_relaxed)) std::this_thread::yield();
+        for (Trial& trial : batch) {
+            trial.wait(member);
+            root_is_away.store(false, std::memory_order_relaxed);
+        }
+    });
+    batch.finish();
+    REQUIRE_THAT(machine.sum([](Process& process) { return process.reads.load(); }), >, 0);
+}
+
+// Each process has a thread that only starts calls, and one that only makes progress.
+TEST(threads, with_a_progress_thread) {
+    Machine machine(2, {.threads = true});
+    for (const int rank : {0, 1}) simx_start_lazily(machine[rank].core);
+    Communicator communicator(machine, {one_node(2)});
+    Batch batch(communicator, {{simx_allreduce, 200, KiB}, {simx_bcast}, {simx_bcast, 2500, KiB}, {simx_alltoall}}, 6);
+    std::atomic<bool> ended[2] = {};
+    machine.on_threads(4, [&](int thread) {
+        const int member = thread % 2;
+        while (thread >= 2 && !ended[member].load(std::memory_order_relaxed)) simx_host_wait(&machine[member]);
+        if (thread >= 2) return;
+        for (size_t call = 0; call < batch.size(); ++call) {
+            batch[call].start(member);
+            while (call % 3 == 2 && !batch.has_ended(member)) std::this_thread::yield();
+        }
+        ended[member].store(true, std::memory_order_relaxed);
+    });
+    batch.finish();
 }

@@ -37,6 +37,8 @@ Machine::Machine(int processes, Settings given)
     settings.neighbors = processes;
     settings.never_shares = settings_.never_shares;
     settings.reproducible = settings_.reproducible;
+    settings.report = settings_.report;
+    settings.trace = settings_.trace;
     settings.threads = &settings_.threads;
     settings.crowded = &crowded_;
     for (int number = 0; number < processes; ++number) {

@@ -56,6 +56,11 @@ namespace unit {
 
 using Process = simx_host;
 
+// For `settle`, where no member has calls to start.
+inline bool idle(int /*member*/) {
+    return false;
+}
+
 class Machine {
   public:
     struct Settings {
@@ -63,6 +68,7 @@ class Machine {
         bool reproducible = false;
         bool threads = false; // whether a process has several
         bool never_shares = false;
+        bool report = false, trace = false;
         std::function<void(Process&)> prepare = {}; // before it has a core
     };
 

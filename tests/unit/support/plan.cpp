@@ -38,19 +38,25 @@ void connect_as_grid(std::vector<Role>& roles) {
     }
 }
 
+void connect(std::vector<Role>& roles, int from, int to) {
+    roles[to].sources.push_back({from, from + 1, int(roles[from].out_neighbors.size())});
+    roles[to].in_neighbors.push_back(from);
+    roles[from].out_neighbors.push_back(to);
+}
+
 // Edges may be loops or repeated.
 void connect_at_random(std::vector<Role>& roles) {
     const int size = int(roles.size());
     for (int edges = dice.between(size, 3 * size); edges > 0; --edges) {
         const int from = dice.below(size), to = dice.below(size);
-        roles[to].sources.push_back({from, from + 1, int(roles[from].out_neighbors.size())});
-        roles[to].in_neighbors.push_back(from);
-        roles[from].out_neighbors.push_back(to);
+        connect(roles, from, to);
     }
 }
 
 void plan_neighborhood(std::vector<Role>& roles, const Spec& spec) {
-    (dice.one_in(2) ? connect_as_grid : connect_at_random)(roles);
+    if (!spec.star) (dice.one_in(2) ? connect_as_grid : connect_at_random)(roles);
+    for (int to = 0; spec.star && to < int(roles.size()); ++to)
+        if (to != spec.root) connect(roles, spec.root, to);
     const bool same_to_all = spec.collective <= simx_neighbor_allgatherv;
     for (Role& role : roles) {
         role.receive_shape = shape_of_blocks(spec.collective);

@@ -22,6 +22,7 @@ struct Spec {
     std::vector<Datatype::Kind> kinds = {Datatype::dense};
     int short_member = -1; // whose results lack `missing` elements, as in an erroneous program
     size_t missing = 0;
+    bool star = false; // a neighbourhood whose only edges lead from the root to all others
 };
 
 std::vector<simx_collective> all_collectives();

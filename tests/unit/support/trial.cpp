@@ -244,6 +244,28 @@ void Trial::run(int times) {
     }
 }
 
+Batch::Batch(Communicator& communicator, std::initializer_list<Spec> specs, int times) : communicator_(communicator) {
+    for (; times > 0; --times)
+        for (const Spec& spec : specs) emplace_back(communicator, spec).fill();
+}
+
+void Batch::start(int member) {
+    for (Trial& trial : *this) trial.start(member);
+}
+
+bool Batch::has_ended(int member) const {
+    return std::ranges::none_of(*this, [&](const Trial& trial) { return trial.outcome(member) == SIMX_PENDING; });
+}
+
+bool Batch::finish_alone(int member) {
+    return communicator_.machine.settle({communicator_[member].process}, idle, [&] { return has_ended(member); });
+}
+
+void Batch::finish() {
+    communicator_.settle(idle, [&] { return std::ranges::all_of(*this, &Trial::finished); });
+    for (Trial& trial : *this) trial.verify();
+}
+
 Spec random_spec(Communicator& communicator, simx_collective collective, size_t bytes) {
     Spec spec{collective};
     spec.operation = dice.pick({Operation::sum, Operation::sum, Operation::user_sum, Operation::user_composition});

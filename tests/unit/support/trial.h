@@ -74,6 +74,23 @@ inline void run(Communicator& communicator, const Spec& spec, Form form = Form::
     Trial(communicator, spec, form).run(times);
 }
 
+// Several calls that are pending together.
+class Batch : public std::deque<Trial> {
+  public:
+    // Nonblocking calls that go through `specs` so many times, with their inputs filled in.
+    Batch(Communicator& communicator, std::initializer_list<Spec> specs, int times = 1);
+
+    void start(int member);
+    bool has_ended(int member) const;
+    // Advances this member alone until its calls have ended. Returns false if they cannot.
+    bool finish_alone(int member);
+    // Advances all members until all calls have ended, and verifies them.
+    void finish();
+
+  private:
+    Communicator& communicator_;
+};
+
 // A call with random arguments, of about `bytes` for the vector or a block.
 Spec random_spec(Communicator& communicator, simx_collective collective, size_t bytes);
 // One such call of every collective.
