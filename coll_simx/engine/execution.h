@@ -111,6 +111,8 @@ class Execution final : public Executor, public Listed<> {
     void note(int error) { noted_ = error; }
     // The call has not got the data that it asked for.
     void mistrust(int error);
+    // What is left of it must not be relayed, but this is no reason to leave the peers' sends waiting.
+    void truncate_own_block() { stake_ == Stake::relays ? mistrust(SIMX_ERROR_TRUNCATED) : note(SIMX_ERROR_TRUNCATED); }
     bool is_tainted() const { return tainted_; }
     bool has_left() const { return left_; }
     // No data at all is how a peer says that it has none to give.

@@ -118,7 +118,7 @@ class Team {
     }
     // A rank's transfer to itself. A long one takes turns with the other transfers.
     Task copy(const Data& to, const Data& from) const {
-        if (from.size() > to.size()) execution_->mistrust(SIMX_ERROR_TRUNCATED);
+        if (from.size() > to.size()) execution_->truncate_own_block();
         if (from.size() > long_fragment) return copy_in_turns(*execution_, to, from);
         simx::copy(to, from);
         return {};
