@@ -21,7 +21,7 @@ void fail_everywhere(simx_collective collective, Fuse& (*fuse_of)(Process&), int
         const int earlier_calls = dice.pick({0, 2}); // so that this one sets up, or finds all in place
         const size_t bytes = dice.pick({size_t{8}, 2 * KiB, 40 * KiB});
         const Dice same_call(dice.bits());
-        for (int passing = 0;; passing += 1 + passing / 6) {
+        for (int passing = 0;; passing += 1 + passing / (is_thorough() ? 6 : 2)) {
             dice = same_call;
             Machine machine(ranks);
             Communicator communicator(machine, {nodes});
@@ -150,6 +150,7 @@ TESTS(failures, differing_lengths_write_nothing_outside, SIMX_COLLECTIVE_COUNT) 
     const auto collective = simx_collective(index);
     for (const int algorithm : algorithms_of(collective)) {
         for (const size_t bytes : {size_t{8}, 2 * KiB, 40 * KiB}) {
+            if (!is_thorough() && dice.one_in(2)) continue;
             const int ranks = dice.between(2, 6);
             Machine machine(ranks);
             Communicator communicator(machine, {.nodes = spread(dice.pick({Spread::one_node, Spread::even}), ranks),

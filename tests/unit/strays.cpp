@@ -120,6 +120,7 @@ TESTS(strays, every_algorithm_reports_truncation, int{simx_neighbor_allgather}) 
     for (const int algorithm : algorithms_of(collective)) {
         if (algorithm == SIMX_AUTO) continue;
         for (const size_t count : {24, 6000}) {
+            if (count > 24 && !is_thorough() && collective != simx_alltoall && !dice.one_in(3)) continue;
             const int ranks = dice.between(3, 6), member = scans                 ? ranks - 1
                                                            : reduces(collective) ? 0
                                                                                  : dice.below(ranks);
