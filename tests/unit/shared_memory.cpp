@@ -62,7 +62,7 @@ TEST(shared_memory, serves_any_number_of_requests) {
     while (requests.size() < 300) REQUIRE_THAT(machine.messages_for(add), ==, 0);
 }
 
-// All stay alive. In a quick run the earlier ones are only made, since each call has 16,256 blocks.
+// All stay alive. In a quick run those after the first are only made, since each call has 16,256 blocks.
 TEST(shared_memory, serves_the_hundredth_alltoall_on_a_full_node) {
     Machine machine(128);
     const Spec alltoall{simx_alltoall, 72}; // too long for a slot
@@ -79,7 +79,7 @@ TEST(shared_memory, serves_the_hundredth_alltoall_on_a_full_node) {
     std::deque<Communicator> communicators;
     for (int made = 1; made <= 100; ++made) {
         communicators.emplace_back(machine, Communicator::Options{one_node(128)});
-        if (made < 100 && is_thorough()) run(communicators.back(), alltoall);
+        if (made == 1 || (made < 100 && is_thorough())) run(communicators.back(), alltoall);
     }
     Trial call(communicators.back(), alltoall);
     check_share(call, "communicator");
