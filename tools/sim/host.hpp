@@ -37,6 +37,8 @@ class Core {
     void make_communicator(simx_collective collective, const simx_forced& forced);
     // Returns whether what was forced could apply.
     bool run(simx_call call);
+    // Whether a rule leaves the call to another component, of which a simulation has none.
+    bool would_leave(simx_call call);
 
   private:
     simx_host host_;
