@@ -9,6 +9,11 @@ namespace {
 
 constexpr uint32_t polls_per_knock = 1024, polls_per_probe = 4096;
 
+// Giving up the processor can take milliseconds, so it counts as many polls.
+uint32_t after_yield(uint32_t polls) {
+    return polls | 63;
+}
+
 } // namespace
 
 Execution::Execution(Process& process)
@@ -37,7 +42,7 @@ bool Execution::poll() {
     bool moved = false;
     try {
         moved = Executor::poll();
-        idle_polls_ = moved ? 0 : idle_polls_ + 1;
+        idle_polls_ = moved ? 0 : (crowded_ ? after_yield(idle_polls_) : idle_polls_) + 1;
         if (!moved && idle_polls_ % polls_per_knock == 0) {
             knock();
             moved = leave_if_stuck();
@@ -61,8 +66,10 @@ void Execution::drive(const Task& task) {
         const bool asks_host =
             messages_in_flight > 0 || polls % (crowded_ ? yields_per_progress : polls_per_progress) == 0;
         // A message may have come already, so the host is asked once before a shared processor is given up.
-        if (crowded_ ? idle > 1 || !asks_host : asks_host && idle > polls_before_yielding)
+        if (crowded_ ? idle > 1 || !asks_host : asks_host && idle > polls_before_yielding) {
             simx_host_yield(process_.host);
+            idle_polls_ = after_yield(idle_polls_);
+        }
         if (asks_host)
             simx_host_wait(process_.host);
         else if (!crowded_)
