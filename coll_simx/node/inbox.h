@@ -137,12 +137,14 @@ class Inbox {
 
     // Stashes all that has arrived, if a parked call may be waiting for it.
     void wake_sleepers();
-    // Stashes all that has arrived. Then `dispose` gets the fragments of the calls that are over, without the lock.
+    // Stashes all that has arrived, unless the channel has moved since the last sweep and so its reader is merely
+    // slow. Then `dispose` gets the fragments of the calls that are over, without the lock.
     void sweep(auto is_over, auto dispose) {
         List<Stash::Kept> strays;
         {
             const auto held = lock_.hold();
-            stash_all();
+            if (position_ == swept_at_) stash_all();
+            swept_at_ = position_;
             stash_.take_strays(is_over, strays);
             update_congestion();
         }
@@ -205,7 +207,7 @@ class Inbox {
     const Kernels& kernels_;
     OptionalLock lock_;
     Stash stash_;
-    uint32_t misses_ = 0;
+    uint32_t misses_ = 0, swept_at_ = Channel::first_position;
     bool congested_ = false;
     std::atomic<uint32_t> sleepers_ = 0;
     Advisor advisors_[size_classes];
