@@ -85,6 +85,10 @@ framework_sources = \
 	coll_simx/data/operators.h \
 	coll_simx/data/reduction.cpp \
 	coll_simx/data/reduction.h \
+	coll_simx/devices/devices.cpp \
+	coll_simx/devices/devices.h \
+	coll_simx/devices/moving.cpp \
+	coll_simx/devices/reducing.cpp \
 	coll_simx/diagnostics/check.cpp \
 	coll_simx/diagnostics/check.h \
 	coll_simx/diagnostics/observer.cpp \
@@ -218,8 +222,11 @@ mca_coll_simx_la_SOURCES = \
 	coll_simx/mca/component.c \
 	coll_simx/mca/construction.c \
 	coll_simx/mca/construction.h \
+	coll_simx/mca/cuda.h \
 	coll_simx/mca/datatype.h \
 	coll_simx/mca/description.h \
+	coll_simx/mca/devices.c \
+	coll_simx/mca/devices.h \
 	coll_simx/mca/exchange.c \
 	coll_simx/mca/exchange.h \
 	coll_simx/mca/index.c \

@@ -1,6 +1,8 @@
 // A buffer divided into one block per rank. Regular, rooted and `v` collectives differ only in this description.
 #pragma once
 
+#include <span>
+
 #include "data/data.h"
 #include "simx/call.h"
 
@@ -17,6 +19,8 @@ class Blocks {
     Blocks(const Data& whole, const size_t* offsets) : whole_(whole), offsets_(offsets) {}
     // Blocks where the user's displacements put them.
     explicit Blocks(simx_buffer& buffer) : placed_(&buffer) {}
+    // The same where the sum of their sizes is known, which is then all that whole() tells.
+    Blocks(simx_buffer& buffer, size_t total) : whole_(nullptr, total), placed_(&buffer) {}
 
     // `parts` nearly equal blocks of whole units, the longer ones first. Any further blocks are empty.
     static Blocks split(const Data& whole, int parts, size_t unit) {
@@ -30,6 +34,13 @@ class Blocks {
     Data operator[](int block) const {
         if (!consecutive()) return placed(block);
         return offsets_ || longer_ ? run(block, 1) : whole_[{block * step_, step_}];
+    }
+    bool has_many_types() const { return placed_ && placed_->shape == SIMX_TYPED; }
+    // Those of the first `count` blocks, as far as they are kept.
+    std::span<simx_type> types(int count) const {
+        if (has_many_types()) return {placed_->types, size_t(count)};
+        simx_type* const type = placed_ ? &placed_->type : whole_.gaps();
+        return {type, size_t{type != nullptr}};
     }
     // Whether the blocks follow one another in one stream, which the functions below need.
     bool consecutive() const { return placed_ == nullptr; }

@@ -32,7 +32,7 @@ void copy_long_runs(std::byte* to, ptrdiff_t to_stride, const std::byte* from, p
 
 bool have_one_layout(const Data& one, const Data& other) {
     const simx_type &type = *one.gaps(), &other_type = *other.gaps();
-    return type.handle == other_type.handle && !type.on_device && !other_type.on_device &&
+    return type.handle == other_type.handle && type.on_device == other_type.on_device &&
            one.offset() % type.size == other.offset() % type.size;
 }
 
@@ -46,11 +46,15 @@ void copy_through(std::span<std::byte> staging, const Data& to, const Data& from
 } // namespace
 
 void copy_between_gaps(Data to, Data from) {
+    if (to.device_run() && from.device_run()) {
+        const ptrdiff_t lower_bound = to.gaps()->true_lb;
+        return simx_host_copy(to.gaps(), to.device_run() - lower_bound, from.device_run() - lower_bound, 0, to.size());
+    }
     if (have_one_layout(to, from))
         return simx_host_copy(to.gaps(), to.element_base(), from.element_base(), to.offset() % to.gaps()->size,
                               to.size());
     // The stack may be small, so long copies prefer the heap. They must not fail without it.
-    constexpr size_t long_piece = 16 * KiB;
+    const size_t long_piece = std::min(to.size(), to.on_device() || from.on_device() ? device_piece : 16 * KiB);
     std::byte on_stack[KiB];
     const std::unique_ptr<std::byte, decltype(&std::free)> on_heap(
         to.size() > 2 * sizeof on_stack ? static_cast<std::byte*>(std::malloc(long_piece)) : nullptr, std::free);

@@ -12,6 +12,18 @@ namespace simx {
 
 inline constexpr size_t KiB = 1024, MiB = 1024 * KiB;
 
+// From this size a device's data goes to the host's messages as it is. Anything shorter is staged.
+inline constexpr size_t long_device_data = 4 * KiB;
+// Each copy with a device costs microseconds, so longer data that must be staged goes in pieces of this size.
+inline constexpr size_t device_piece = 4 * MiB;
+
+// The type of the same elements in host memory.
+inline simx_type in_host(simx_type type) {
+    if (type.on_device) type.layout = type.device.layout;
+    type.on_device = false;
+    return type;
+}
+
 template <class Number>
 constexpr Number divide_up(Number dividend, Number divisor) {
     return (dividend + divisor - 1) / divisor;
@@ -50,6 +62,21 @@ class Data {
     size_t offset() const { return offset_; }
     // With gaps, the base of the element that holds the first byte.
     void* element_base() const { return reinterpret_cast<void*>(address_ + offset_ / gaps_->size * gaps_->extent); }
+
+    bool cuts_elements() const { return gaps_ && (offset_ % gaps_->size != 0 || size_ % gaps_->size != 0); }
+
+    bool on_device() const { return gaps_ && gaps_->on_device; }
+    // The first byte, if all lie side by side in a device; otherwise null.
+    std::byte* device_run() const {
+        const bool is_run = on_device() && gaps_->device.layout == SIMX_DENSE;
+        return reinterpret_cast<std::byte*>(is_run ? address_ + gaps_->true_lb + offset_ : 0);
+    }
+    // Grows by the next run in a device, if that adjoins this one.
+    bool absorb(const Data& next) {
+        if (!device_run() || device_run() + size_ != next.device_run()) return false;
+        size_ += next.size_;
+        return true;
+    }
 
     // The part of a range that lies inside this one.
     Data operator[](Range range) const {

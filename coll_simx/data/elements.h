@@ -10,8 +10,7 @@ namespace simx {
 // Lays out elements in host memory that it does not own.
 class Elements {
   public:
-    Elements(const simx_type& type, size_t count) : type_(type) {
-        type_.on_device = false;
+    Elements(const simx_type& type, size_t count) : type_(in_host(type)) {
         const ptrdiff_t reach = ptrdiff_t(count - 1) * type.extent;
         // The function may copy whole structures, padding included.
         const ptrdiff_t padding = std::clamp<ptrdiff_t>(std::abs(type.extent) - type.true_extent, 0, 64 * KiB);

@@ -1,6 +1,13 @@
 #include "data/reduction.h"
 
 namespace simx {
+namespace {
+
+bool any_on_device(const Data& out, const Data& left, const Data& right) {
+    return out.on_device() || left.on_device() || right.on_device();
+}
+
+} // namespace
 
 void* Workspace::room(Side side, size_t size) {
     std::span<std::byte>& room = rooms_[side];
@@ -17,7 +24,7 @@ void Workspace::release(std::span<std::byte>& room) {
 }
 
 void Reduction::combine_packed(Data out, Data left, Data right, std::pmr::memory_resource& memory) const {
-    const Segments pieces = segments(out.size(), 4 * KiB);
+    const Segments pieces = segments(out.size(), any_on_device(out, left, right) ? device_piece : 4 * KiB);
     Workspace workspace(memory);
     const auto room = [&](const Data& data, Workspace::Side side) {
         return data.contiguous() ? data.address() : static_cast<std::byte*>(workspace.room(side, pieces.longest()));
@@ -46,7 +53,7 @@ void Reduction::combine_in_host(Data out, Data left, Data right, std::pmr::memor
         return apply(in_left.address, in_out.address, count);
     }
 
-    const size_t budget = interleaves() ? longest_batch : 32 * KiB;
+    const size_t budget = any_on_device(out, left, right) ? device_piece : interleaves() ? longest_batch : 32 * KiB;
     const size_t footprint = std::max<size_t>(unit(), std::abs(type_->extent));
     const size_t step = std::max(std::min(budget / footprint, count), size_t{1});
     Workspace own_workspace(memory);

@@ -56,6 +56,8 @@ class Reduction {
     // Whether an element spans so many pages that staging it in fresh memory each time would cost more than the rest.
     bool needs_workspace() const { return is_for_host() && type_->true_extent > ptrdiff_t(MiB) && !workspace_; }
     void use(Workspace& workspace) { workspace_ = &workspace; }
+    // The same datatype, described for another buffer.
+    void use(simx_type& type) { type_ = &type; }
 
     // Leaves `left op right` in `right`, where both are bases of elements in their own layout.
     void apply(const void* left, void* right, size_t count) const {

@@ -36,6 +36,10 @@ void accumulate(Report::Totals& sum, const Report::Totals& more) {
     sum.waiting += more.waiting;
 }
 
+std::string on(uint64_t processes) {
+    return " on " + std::to_string(processes) + (processes == 1 ? " process" : " processes");
+}
+
 template <class... Values>
 std::string formatted(const char* format, Values... values) {
     std::string text(std::snprintf(nullptr, 0, format, values...), '\0');
@@ -109,6 +113,8 @@ std::string Report::outlook(RuledProcess& process, const simx_forced* forced) {
 
 std::string Report::describe(Process& process) {
     Census census{.all = 1, .sharing_off = process.settings.shared_memory_limit == 0};
+    census.known_devices = process.devices == SIMX_KNOWN_DEVICES;
+    census.unknown_devices = process.devices == SIMX_UNKNOWN_DEVICES;
     for (int event = 0; event < Pool::events; ++event)
         census.with_event[event] = process.node.pool().has_seen(Pool::Event(event));
     std::string bytes;
@@ -136,6 +142,8 @@ void Report::add(std::string_view description) {
     get(description, census);
     census_.all += census.all;
     census_.sharing_off += census.sharing_off;
+    census_.known_devices += census.known_devices;
+    census_.unknown_devices += census.unknown_devices;
     for (int event = 0; event < Pool::events; ++event) census_.with_event[event] += census.with_event[event];
     size_t others = 0;
     for (get(description, others); others > 0; --others) {
@@ -163,9 +171,6 @@ void Report::add(std::string_view description) {
 }
 
 std::string Report::shared_memory_state() const {
-    const auto on = [](uint64_t count) {
-        return " on " + std::to_string(count) + (count == 1 ? " process" : " processes");
-    };
     const uint64_t* const with = census_.with_event;
     std::string troubles;
     if (census_.sharing_off > 0)
@@ -193,11 +198,21 @@ std::string Report::direct_copy_state() const {
                                           : "not in use: it needs shared memory";
 }
 
+std::string Report::device_state() const {
+    std::string text;
+    if (census_.known_devices > 0) append_listed(text, "known to Open MPI" + on(census_.known_devices));
+    if (census_.unknown_devices > 0)
+        append_listed(text, "there may be a GPU that Open MPI does not know" + on(census_.unknown_devices) +
+                                ", so the PML moves their buffers (coll_simx_devices=none promises host memory)");
+    return text;
+}
+
 std::string Report::table() const {
     constexpr const char* columns = "\n%-21s%-18s%10s  %-14s%10s%11s%9s  %s";
     std::string text = "simx report on " + std::to_string(census_.all) +
                        (census_.all == 1 ? " process" : " processes") + "\nshared memory: " + shared_memory_state() +
                        "\nCMA: " + direct_copy_state();
+    if (!device_state().empty()) text += "\ndevices: " + device_state();
     for (const auto& [relation, share] : others_) text += '\n' + simx::describe(relation, share);
     text +=
         formatted(columns, "collective", "algorithm", "calls", "bytes", "MB moved", "seconds", "waiting", "chosen by");
@@ -237,8 +252,9 @@ std::string Report::json() const {
                   "], \"calls\": " + (share.calls > 0 ? std::to_string(share.calls) : "null") + '}';
     return "{\n  \"processes\": " + std::to_string(census_.all) +
            ",\n  \"shared_memory\": " + json_string(shared_memory_state()) +
-           ",\n  \"cma\": " + json_string(direct_copy_state()) + ",\n  \"other_components\": [" + others +
-           "\n  ],\n  \"rows\": [" + rows + "\n  ]\n}\n";
+           ",\n  \"cma\": " + json_string(direct_copy_state()) +
+           ",\n  \"devices\": " + json_string(device_state().empty() ? "none" : device_state()) +
+           ",\n  \"other_components\": [" + others + "\n  ],\n  \"rows\": [" + rows + "\n  ]\n}\n";
 }
 
 } // namespace simx

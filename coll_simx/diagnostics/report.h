@@ -39,11 +39,12 @@ class Report {
     };
     // Counts of processes.
     struct Census {
-        uint64_t all = 0, sharing_off = 0, with_event[Pool::events] = {};
+        uint64_t all = 0, sharing_off = 0, known_devices = 0, unknown_devices = 0, with_event[Pool::events] = {};
     };
 
     std::string shared_memory_state() const;
     std::string direct_copy_state() const;
+    std::string device_state() const;
 
     OptionalLock lock_;
     std::map<Key, Totals> rows_;

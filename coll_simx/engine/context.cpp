@@ -36,6 +36,7 @@ Context::Context(Process& process, simx_network* network, const simx_group& grou
         locals_[local_count_].peer = peer;
         locals_[local_count_++].neighbor = uint16_t(neighbor);
     }
+    if (one_node_ && process.node_has_devices) expect_devices();
     process.strays.enrol(*this, [&] {
         for (Local& local : locals()) local.generation = node_.begin_generation(group.id, local.neighbor);
     });

@@ -31,6 +31,9 @@ class Context {
     const simx_group& group() const { return group_; }
     int peers() const { return group_.size + group_.remote_size; }
     bool on_one_node() const { return one_node_; }
+    // Whether a rank of the own group may use a device. All know that alike before they choose an algorithm.
+    bool has_devices() const { return has_devices_.load(std::memory_order_relaxed); }
+    void expect_devices() { has_devices_.store(true, std::memory_order_relaxed); }
     const Tags& tags() const { return tags_; }
 
     Link link(int peer) {
@@ -85,6 +88,7 @@ class Context {
     size_t local_count_ = 0, run_length_ = 0; // a node's ranks mostly follow each other
     int first_local_ = 0;
     bool one_node_ = true;
+    std::atomic<bool> has_devices_ = false;
     Tags tags_;
     Sequence sequences_[5];
 

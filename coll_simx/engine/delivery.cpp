@@ -25,7 +25,7 @@ bool Delivery::sleep() {
 
 Task Delivery::send_by_message(Delivery& self, Data piece, bool last, bool synchronous) {
     self.shared_ = false;
-    if (!synchronous && self.outbox_->reads_cells()) self.outbox_->pool().note(Pool::no_room);
+    if (!synchronous && !piece.on_device() && self.outbox_->reads_cells()) self.outbox_->pool().note(Pool::no_room);
     Reference reference{};
     reference.where = self.outbox_->number_message();
     reference.size = piece.size();

@@ -142,6 +142,8 @@ class Execution final : public Executor, public Listed<> {
 
     Watch* watch = nullptr;
     bool is_last_poll = false; // for now, though the call could go on
+    bool follows_device_rules = false;
+    int copy_failure = SIMX_SUCCESS; // of a copy with a device
     int messages_in_flight = 0, pours_in_flight = 0, offers_in_flight = 0;
     Execution* next_spare = nullptr;
 

@@ -4,8 +4,10 @@ namespace simx {
 
 Message::Message(Execution& execution, const Data& data)
     : execution_(execution), base_(data.address()), count_(data.size()) {
-    if (simx_type* const gaps = data.gaps()) {
-        if (data.offset() % gaps->size == 0 && data.size() % gaps->size == 0) {
+    if (data.device_run()) {
+        base_ = data.device_run();
+    } else if (simx_type* const gaps = data.gaps()) {
+        if (!data.cuts_elements()) {
             const ptrdiff_t skipped = ptrdiff_t(data.offset() / gaps->size) * gaps->extent;
             const Data elements(base_, skipped, count_ / gaps->size, *gaps); // a single one may be plain bytes
             base_ = elements.address();

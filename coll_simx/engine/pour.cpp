@@ -191,7 +191,7 @@ Task pour(Execution& execution, std::span<const Link> links, Data data, size_t l
     const bool alone = deliveries.size() == 1, congested = alone && first.outbox().is_congested();
     if (alone && !congested && data.size() <= Slot::capacity) {
         co_await first.post(Fragment::of(data, true));
-    } else if (congested || !first.outbox().reads_cells()) {
+    } else if (congested || !first.outbox().reads_cells() || data.on_device()) {
         co_await Delivery::send_by_message(first, data, true, congested);
     } else {
         Stream stream(execution, deliveries, data, longest_fragment);

@@ -23,6 +23,8 @@ struct Process {
     Strays strays{node, *settings.threads};
     Executions executions{*this, *settings.threads};
     Scheduler scheduler{node, executions, *settings.threads};
+    simx_devices devices = SIMX_NO_DEVICES;
+    bool node_has_devices = false;
 };
 
 } // namespace simx

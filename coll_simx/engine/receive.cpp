@@ -34,6 +34,8 @@ class Collection {
     bool lend_to(Parcel& parcel);
     // Takes the step that can_go_on() has allowed.
     Task collect(const Data& room);
+    // Takes all steps, for a room in a device.
+    static Task collect_for_device(Collection& self, Data room);
     bool has_ended() const { return ended_; }
     // Lets the call's next receive from the peer go.
     void end();
@@ -194,6 +196,31 @@ Task Collection::answer_offer(Collection& self, Data room, Reference offer) {
     self.advance(offer.size, room, false);
 }
 
+// The host's messages go straight there. What a writer pours out of host memory is gathered, to be copied seldom.
+Task Collection::collect_for_device(Collection& self, Data room) {
+    Scratch landing;
+    size_t stored = 0;
+    const auto store = [&] { copy(room[{stored, self.arrived_ - stored}], landing.data()); };
+    for (; !self.ended_; co_await next_turn(self.peer_)) {
+        co_await Until([&] { return self.can_go_on(); }, self.peer_);
+        if (self.has_fragment() && self.inbox_.next_carrier(*self.place_) == Carrier::message) {
+            store();
+            co_await self.collect(room);
+            stored = self.arrived_;
+        } else {
+            if (landing.data().empty())
+                landing = Scratch(self.execution_.arena(), std::min(room.size(), 2 * device_piece));
+            // As if the whole room were in host memory. No fragment is as long as a piece.
+            const uintptr_t start = reinterpret_cast<uintptr_t>(landing.data().address()) - stored;
+            co_await self.collect(Data(reinterpret_cast<void*>(start), room.size()));
+            if (!self.ended_ && self.arrived_ - stored < device_piece) continue;
+            store();
+            stored = self.arrived_;
+        }
+        if (self.ended_) break;
+    }
+}
+
 // A call that has left reads zeros, so that no operation meets what memory held before.
 void clear_if_void(Execution& execution, Parcel* parcel) {
     if (!parcel || !execution.has_left()) return;
@@ -215,6 +242,7 @@ Task receive_from_neighbor(Execution& execution, Link link, Data room, Parcel* p
         }
     }
 
+    if (room.on_device()) co_await Collection::collect_for_device(collection, room);
     for (bool first = true; !collection.has_ended(); first = false) {
         if (!first) co_await next_turn(link.peer);
         co_await Until([&] { return collection.can_go_on(); }, link.peer);

@@ -4,7 +4,7 @@ namespace simx {
 
 Task Team::multicast_widely(Ranks ranks, Data data, size_t longest_fragment) const {
     if (data.empty()) return {};
-    if (Outbox::prefers_slots(data.size(), ranks.size())) {
+    if (Outbox::prefers_slots(data.size(), ranks.size()) && !data.on_device()) {
         Tasks sent;
         for (int i = 0; i < ranks.size(); ++i)
             if (ranks[i] != rank_) sent.add(send(ranks[i], data));
@@ -22,7 +22,8 @@ Task Team::multicast_widely(Ranks ranks, Data data, size_t longest_fragment) con
 Task Team::copy_in_turns(Execution& /*execution*/, Data to, Data from) {
     if (to.starts_with(from)) co_return;
     // Shorter turns than a transfer's, since peers wait for those.
-    for (const Range range : Segments(from.size(), long_fragment / 2)) {
+    const size_t turn = to.on_device() || from.on_device() ? from.size() : long_fragment / 2;
+    for (const Range range : Segments(from.size(), turn)) {
         if (range.offset > 0) co_await next_turn();
         simx::copy(to[range], from[range]);
     }

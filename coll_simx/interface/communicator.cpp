@@ -55,7 +55,7 @@ int simx_locate(simx_communicator* world) try {
     const Team team(execution, context.group().size, context.group().rank, context.on_one_node(), nullptr);
     execution.run([&] { return exchange_locations(team, process.world); });
     const int outcome = process.executions.give_back(execution);
-    if (outcome == SIMX_SUCCESS) world->placement = place(team.rank(), process.world);
+    if (outcome == SIMX_SUCCESS) world->placement = place(context, process.world);
     return outcome;
 } catch (const std::bad_alloc&) {
     return SIMX_ERROR_MEMORY;

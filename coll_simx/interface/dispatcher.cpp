@@ -1,5 +1,6 @@
 #include "interface/dispatcher.h"
 
+#include "devices/devices.h"
 #include "diagnostics/check.h"
 #include "diagnostics/observer.h"
 
@@ -7,11 +8,13 @@ namespace simx {
 
 Dispatcher::Dispatcher(Membership& membership, const bool& threads, const Dispatcher* earlier)
     : membership_(membership), observed_(simx_observes_calls(&membership.process.settings)), lock_(threads) {
-    const Context& context = membership.context;
+    Context& context = membership.context;
     const auto held = membership.lock.hold();
     if (!membership.placement && needs_placement(context) && membership.knows_world)
         if (std::optional<Locations> locations = look_up_locations(context, membership.process.world))
-            membership.placement = place(context.group().rank, std::move(*locations));
+            membership.placement = place(context, std::move(*locations));
+    if (context.group().remote_size > 0 && membership.knows_world)
+        learn_of_devices(context, look_up_locations(context, membership.process.world).value_or(Locations()));
 
     if (!needs_placement(context) || membership.placement)
         adopt(membership.placement.value_or(nullptr));
@@ -21,7 +24,12 @@ Dispatcher::Dispatcher(Membership& membership, const bool& threads, const Dispat
 
 void Dispatcher::adopt(std::shared_ptr<const Placement> placement) {
     placement_ = std::move(placement);
+    careful_ = observed_ || membership_.process.devices != SIMX_NO_DEVICES || membership_.context.has_devices();
     placed_.store(true, std::memory_order_release);
+}
+
+bool Dispatcher::needs_care(const Call& call) const {
+    return observed_ || concerns_devices(membership_.context, call);
 }
 
 // The first call asks, and those that are issued meanwhile wait for it.
@@ -37,7 +45,7 @@ Task Dispatcher::find_placement(Execution& execution, Dispatcher& self) {
     const Team team = self.team_of(execution, nullptr);
     Locations locations;
     co_await exchange_locations(team, locations);
-    self.adopt(place(team.rank(), std::move(locations)));
+    self.adopt(place(self.membership_.context, std::move(locations)));
 }
 
 Task Dispatcher::prepare_and_run(Execution& execution, Dispatcher& self, Call& call) {
@@ -53,8 +61,12 @@ Task Dispatcher::prepare_and_run(Execution& execution, Dispatcher& self, Call& c
         if (!consistent) co_return;
     }
     if (self.rehearsing) co_return;
+    std::optional<DeviceCall> with_devices;
+    if (concerns_devices(execution.context(), call)) with_devices.emplace(team, call);
     const Decision decision = self.decide(team, call);
-    co_await run(team, call, decision);
+    set_stake(team, call);
+    const Task running = with_devices ? with_devices->run(decision.choice) : decision.choice.run(team, call);
+    co_await running;
     observer.finish(process.own_report, process.rules, decision);
 }
 

@@ -34,7 +34,7 @@ class Dispatcher {
     const Placement* placement() const { return placement_.get(); }
     // `team` is room that outlives the task.
     Task begin(Execution& execution, Team& team, Call& call) {
-        if (!is_placed() || observed_) return prepare_and_run(execution, *this, call);
+        if (!is_placed() || (careful_ && needs_care(call))) return prepare_and_run(execution, *this, call);
         team = team_of(execution, placement_.get());
         return run(team, call, decide(team, call));
     }
@@ -56,9 +56,12 @@ class Dispatcher {
         return last->decision;
     }
     static Task run(const Team& team, Call& call, const Decision& decision) {
+        set_stake(team, call);
+        return decision.choice.run(team, call);
+    }
+    static void set_stake(const Team& team, const Call& call) {
         // Of an alltoall, only what is sent is the same everywhere: a rank may give its blocks more room.
         team.execution().set_stake(stake_of(call), call.collective == simx_alltoall ? call.in[0].size() : call.bytes);
-        return decision.choice.run(team, call);
     }
     static Stake stake_of(const Call& call) {
         if (!simx_has(call.collective, SIMX_COMMON_SIZE)) return Stake::nothing;
@@ -75,6 +78,7 @@ class Dispatcher {
         return {execution, context.group().size, context.group().rank, context.on_one_node(), placement};
     }
     SIMX_LONG_PATH const Remembered& remember(size_t key, const Team& team, const Call& call);
+    SIMX_LONG_PATH bool needs_care(const Call& call) const;
     static Task prepare_and_run(Execution& execution, Dispatcher& self, Call& call);
     static Task find_placement(Execution& execution, Dispatcher& self);
     void adopt(std::shared_ptr<const Placement> placement);
@@ -82,6 +86,7 @@ class Dispatcher {
     Membership& membership_;
     std::atomic<bool> placed_ = false, placing_ = false;
     const bool observed_;
+    bool careful_ = false; // whether any call may need care
     std::shared_ptr<const Placement> placement_;
     OptionalLock lock_;
     std::unique_ptr<Remembered> remembered_[SIMX_COLLECTIVE_COUNT];

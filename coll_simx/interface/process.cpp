@@ -24,6 +24,11 @@ void simx_process_meet_all(simx_process* process) {
     for (int neighbor = 0; neighbor < process->node.size(); ++neighbor) process->node.meet(neighbor);
 }
 
+void simx_process_expect_devices(simx_process* process, simx_devices own, bool on_node) {
+    process->devices = own;
+    process->node_has_devices = on_node;
+}
+
 uint64_t simx_process_fingerprint(const simx_process* process) {
     return process->rules.fingerprint();
 }
@@ -52,11 +57,13 @@ int simx_reduce_locally(simx_process* process, simx_call* call) try {
     const Data in = arguments::single(call->send), in_out = arguments::single(call->receive);
     if (in.empty()) return SIMX_SUCCESS;
     const Reduction reduction(process->kernels, call->op, call->send.type);
+    int failure = SIMX_SUCCESS;
+    call->send.type.device.failure = call->receive.type.device.failure = &failure;
     if (reduction.is_for_host() && !call->send.type.on_device && !call->receive.type.on_device)
         reduction.apply(call->send.base, call->receive.base, call->send.count);
     else
         reduction.combine(in_out, in, in_out, *std::pmr::new_delete_resource());
-    return SIMX_SUCCESS;
+    return failure;
 } catch (const std::bad_alloc&) {
     return SIMX_ERROR_MEMORY;
 }

@@ -6,6 +6,7 @@
 #include "mca/agreement.h"
 #include "mca/below.h"
 #include "mca/collectives.h"
+#include "mca/devices.h"
 #include "mca/pools.h"
 #include "mca/progress.h"
 #include "mca/report.h"
@@ -77,6 +78,7 @@ mca_coll_base_module_t* simx_query_communicator(ompi_communicator_t* comm, int* 
     enum { TUNED_PRIORITY = 30, SELF_PRIORITY = 75 };
     simx_compare_settings(comm);
     if (!__atomic_exchange_n(&simx_state.has_communicators, true, __ATOMIC_RELAXED)) {
+        simx_agree_on_devices();
         simx_visit_named_pools();
         simx_open_progress();
     }
@@ -93,7 +95,8 @@ mca_coll_base_module_t* simx_query_communicator(ompi_communicator_t* comm, int* 
     module->rank = ompi_comm_rank(comm);
     module->inter = OMPI_COMM_IS_INTER(comm);
     module->peers = module->inter ? ompi_comm_remote_size(comm) : ompi_comm_size(comm);
-    module->alone = module->peers == 1 && !module->inter && !simx_observes_calls(&simx_state.settings);
+    module->alone = module->peers == 1 && !module->inter && !simx_observes_calls(&simx_state.settings) &&
+                    simx_state.devices == SIMX_NO_DEVICES;
     memcpy(module->forced, simx_state.forced, sizeof module->forced);
     module->super.coll_module_enable = enable;
     if (simx_state.settings.report) module->super.coll_module_disable = disable;

@@ -5,6 +5,7 @@
 #include "mca/below.h"
 #include "mca/construction.h"
 #include "mca/datatype.h"
+#include "mca/devices.h"
 #include "mca/tags.h"
 
 typedef ompi_datatype_t* datatype;
@@ -38,7 +39,7 @@ INLINE bool place(simx_call* call, simx_buffer* buffer, simx_shape shape, const 
 INLINE void regular(simx_call* call, simx_buffer* buffer, const void* base, compat_count count, datatype type) {
     if (!place(call, buffer, SIMX_REGULAR, base)) return;
     buffer->count = count;
-    simx_describe_type(&buffer->type, type, base);
+    simx_describe_type(&buffer->type, type);
 }
 
 INLINE void varying(simx_call* call, simx_buffer* buffer, const void* base, compat_counts counts,
@@ -46,7 +47,7 @@ INLINE void varying(simx_call* call, simx_buffer* buffer, const void* base, comp
     if (!place(call, buffer, call->collective == simx_reduce_scatter ? SIMX_COUNTED : SIMX_VARYING, base)) return;
     buffer->counts = COMPAT_NUMBERS(counts);
     buffer->displacements = COMPAT_NUMBERS(displacements);
-    simx_describe_type(&buffer->type, type, base);
+    simx_describe_type(&buffer->type, type);
 }
 
 static bool typed(simx_call* call, simx_module* module, simx_buffer* buffer, const void* base, compat_counts counts,
@@ -60,8 +61,7 @@ static bool typed(simx_call* call, simx_module* module, simx_buffer* buffer, con
     buffer->displacements = displacements;
     buffer->types = buffer == &call->send ? room + sources : room;
     for (int i = simx_block_count(module, call, buffer); i-- > 0;)
-        simx_describe_type(&buffer->types[i], counts[i] > 0 ? types[i] : MPI_BYTE,
-                           (void*)((uintptr_t)base + simx_number(&displacements, i)));
+        simx_describe_type(&buffer->types[i], counts[i] > 0 ? types[i] : MPI_BYTE);
     return true;
 }
 
@@ -230,6 +230,7 @@ INLINE bool describe_REDUCE_SCATTER(REDUCE_SCATTER_PARAMETERS simx_call* call, s
 
 INLINE int run(simx_module* module, simx_call* call) {
     simx_keep_foreign_tags_away(module, call);
+    simx_find_device_buffers(module, call);
     const int outcome = simx_run(module->core, call);
     simx_share_progress(module);
     return simx_to_mpi_error(outcome);
@@ -353,12 +354,12 @@ void simx_install_choosing(simx_module* module, simx_collective collective, simx
 }
 
 static int reduce_local(REDUCTION_PARAMETERS mca_coll_base_module_t* base) {
-    (void)base;
     simx_call call;
     call.send.shape = SIMX_UNUSED;
     regular(&call, &call.send, in, count, type);
     regular(&call, &call.receive, out, count, type);
     call.op = simx_describe_op(op, type);
+    simx_find_device_buffers((simx_module*)base, &call);
     return simx_to_mpi_error(simx_reduce_locally(simx_state.process, &call));
 }
 

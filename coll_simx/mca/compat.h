@@ -20,8 +20,9 @@
 
 #include "ompi/mca/rte/rte.h"
 #include "opal/mca/pmix/pmix.h"
+#include "opal/runtime/opal_params.h"
 #if OPAL_CUDA_SUPPORT
-#include "opal/datatype/opal_datatype_cuda.h"
+#include "mca/cuda.h"
 #endif
 
 extern bool ompi_mpi_yield_when_idle; /* exported, but in no header */
@@ -87,24 +88,31 @@ static inline void compat_notice_failure(ompi_request_t* request) {
     (void)request;
 }
 
-static inline bool compat_has_devices(void) {
-    return OPAL_CUDA_SUPPORT;
+/* The kind of device that Open MPI knows, as version 5 names it. */
+static inline const char* compat_accelerator(void) {
+#if OPAL_CUDA_SUPPORT
+    if (opal_cuda_support && simx_cuda_driver()) return "cuda";
+#endif
+    return "null";
 }
 
-static inline bool compat_is_on_device(void* address) {
+/* If so, it also makes the device's context current in a thread that has none. */
+static inline bool compat_is_on_device(const void* address) {
 #if OPAL_CUDA_SUPPORT
-    return opal_cuda_check_bufs(address, NULL);
+    return opal_cuda_check_one_buf((char*)address, NULL);
 #else
     (void)address;
     return false;
 #endif
 }
 
-static inline void compat_copy_with_device(void* to, const void* from, size_t size) {
+/* Returns whether it has succeeded. */
+static inline bool compat_copy_with_device(void* to, const void* from, size_t size) {
 #if OPAL_CUDA_SUPPORT
-    opal_cuda_memcpy_sync(to, from, size);
+    return simx_cuda_copy(to, from, size);
 #else
-    memcpy(to, from, size);
+    (void)to, (void)from, (void)size;
+    return false;
 #endif
 }
 
@@ -115,6 +123,7 @@ static inline void compat_copy_with_device(void* to, const void* from, size_t si
 #include "opal/mca/accelerator/accelerator.h"
 #include "opal/mca/accelerator/base/base.h"
 #include "opal/mca/pmix/pmix-internal.h"
+#include "opal/runtime/opal_params_core.h"
 
 #define SIMX_COLL_API_VERSION MCA_COLL_BASE_VERSION_2_4_0
 #define SIMX_PMIX_EVERYWHERE PMIX_GLOBAL
@@ -187,19 +196,19 @@ static inline void compat_notice_failure(ompi_request_t* request) {
 #endif
 }
 
-static inline bool compat_has_devices(void) {
-    return strcmp(opal_accelerator_base_selected_component.base_version.mca_component_name, "null") != 0;
+static inline const char* compat_accelerator(void) {
+    return opal_accelerator_base_selected_component.base_version.mca_component_name;
 }
 
-static inline bool compat_is_on_device(void* address) {
+static inline bool compat_is_on_device(const void* address) {
     int device = 0;
     uint64_t flags = 0;
     return opal_accelerator.check_addr(address, &device, &flags) > 0;
 }
 
-static inline void compat_copy_with_device(void* to, const void* from, size_t size) {
-    opal_accelerator.mem_copy(MCA_ACCELERATOR_NO_DEVICE_ID, MCA_ACCELERATOR_NO_DEVICE_ID, to, from, size,
-                              MCA_ACCELERATOR_TRANSFER_UNSPEC);
+static inline bool compat_copy_with_device(void* to, const void* from, size_t size) {
+    return opal_accelerator.mem_copy(MCA_ACCELERATOR_NO_DEVICE_ID, MCA_ACCELERATOR_NO_DEVICE_ID, to, from, size,
+                                     MCA_ACCELERATOR_TRANSFER_UNSPEC) == OPAL_SUCCESS;
 }
 
 #else

@@ -4,6 +4,7 @@
 #include "mca/agreement.h"
 #include "mca/attachment.h"
 #include "mca/datatype.h"
+#include "mca/devices.h"
 #include "mca/locality.h"
 #include "mca/parameters.h"
 #include "mca/pools.h"
@@ -22,7 +23,8 @@ static bool fits_this_open_mpi(void) {
     length = snprintf(built, sizeof built, "Open MPI v%d.%d.%d", OMPI_MAJOR_VERSION, OMPI_MINOR_VERSION,
                       OMPI_RELEASE_VERSION);
     const bool same_version = strncmp(running, built, length) == 0 && (running[length] < '0' || running[length] > '9');
-    if (same_version && mca_coll_base_module_t_class.cls_sizeof == sizeof(mca_coll_base_module_t) &&
+    if (same_version && opal_built_with_cuda_support == OPAL_CUDA_SUPPORT &&
+        mca_coll_base_module_t_class.cls_sizeof == sizeof(mca_coll_base_module_t) &&
         ompi_communicator_t_class.cls_sizeof == sizeof(ompi_communicator_t) &&
         ompi_request_t_class.cls_sizeof == sizeof(ompi_request_t))
         return true;
@@ -61,12 +63,12 @@ static int open_component(void) {
             simx_process_hush_fallback(simx_state.process, collective);
     simx_report_at_open();
     simx_publish_settings();
+    simx_publish_devices();
     return OMPI_SUCCESS;
 }
 
 static int query_component(bool progress_threads, bool mpi_threads) {
     (void)progress_threads, (void)mpi_threads;
-    simx_state.has_devices = compat_has_devices();
     return simx_state.process ? OMPI_SUCCESS : OMPI_ERR_NOT_AVAILABLE;
 }
 

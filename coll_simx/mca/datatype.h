@@ -13,18 +13,18 @@ void simx_close_indexes(void);
 /* pml_type.c: the type's own handle, a copy that the caller releases, or null without memory. */
 ompi_datatype_t* type_for_pml(const simx_type* type);
 
-/* `address` is where the elements are, if there are any. */
-static inline void simx_describe_type(simx_type* type, ompi_datatype_t* handle, const void* address) {
+/* As if the elements were in host memory; see devices.h. */
+static inline void simx_describe_type(simx_type* type, ompi_datatype_t* handle) {
     const opal_datatype_t* const opal = &handle->super;
     type->handle = handle;
     type->size = opal->size;
     type->extent = opal->ub - opal->lb;
     type->true_lb = opal->true_lb;
     type->true_extent = opal->true_ub - opal->true_lb;
-    type->on_device = simx_state.has_devices && compat_is_on_device((void*)((uintptr_t)address + opal->true_lb));
-    type->layout = !(opal->flags & OPAL_DATATYPE_FLAG_CONTIGUOUS) || type->on_device ? SIMX_GAPPED
-                   : type->extent == (ptrdiff_t)type->size                           ? SIMX_DENSE
-                                                                                     : SIMX_PADDED;
+    type->on_device = false;
+    type->layout = !(opal->flags & OPAL_DATATYPE_FLAG_CONTIGUOUS) ? SIMX_GAPPED
+                   : type->extent == (ptrdiff_t)type->size        ? SIMX_DENSE
+                                                                  : SIMX_PADDED;
     type->index =
         type->layout == SIMX_GAPPED && opal->opt_desc.used > SIMX_ENTRIES_PER_MARK ? simx_index_of(handle) : NULL;
 }

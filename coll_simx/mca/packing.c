@@ -1,6 +1,7 @@
 /* Packs any range of bytes straight from a datatype's description. Open MPI's convertor cannot stop inside a basic
  * element, and setting one up costs more than a short collective does. */
 #include "mca/description.h"
+#include "mca/devices.h"
 
 /* The elements are the outermost loop. Each loop within at least doubles their size. */
 enum { DEEPEST_NESTING = 64 };
@@ -41,13 +42,22 @@ static inline void copy_run(char* to, const char* from, size_t length) {
     }
 }
 
+__attribute__((noinline)) static void copy_runs_with_device(const simx_type* type, runs to, runs from, size_t length,
+                                                            size_t count) {
+    if (to.stride == (ptrdiff_t)length && from.stride == (ptrdiff_t)length) {
+        length *= count;
+        count = 1;
+    }
+    for (size_t i = 0; i < count; ++i)
+        simx_copy_with_device(type, (void*)(to.first + i * to.stride), (void*)(from.first + i * from.stride), length);
+}
+
 __attribute__((always_inline)) static inline void copy(const cursor* c, runs packed, runs memory, size_t length,
                                                        size_t count) {
     const runs other = c->to_twin ? (runs){memory.first + c->other, memory.stride} : packed;
     const runs to = c->unpacks ? memory : other, from = c->unpacks ? other : memory;
     if (c->type->on_device)
-        for (size_t i = 0; i < count; ++i)
-            compat_copy_with_device((void*)(to.first + i * to.stride), (void*)(from.first + i * from.stride), length);
+        copy_runs_with_device(c->type, to, from, length, count);
     else if (count == 1)
         copy_run((char*)to.first, (char*)from.first, length);
     else
@@ -173,14 +183,51 @@ static void walk(cursor* c, uintptr_t base) {
     }
 }
 
+/* Short runs in a device are reached through a copy of all that they span. Writing that back would undo what others put
+ * into the gaps meanwhile, so it is only for the padding of predefined pairs. Returns false if it has done nothing. */
+static bool walk_a_mirror(cursor* c, uintptr_t base) {
+    enum { SPARSEST = 8 };
+    const simx_type* const type = c->type;
+    if (c->left == 0 || type->extent <= 0 || c->to_twin || (c->unpacks && !ompi_datatype_is_predefined(type->handle)))
+        return false;
+    const size_t first = c->skip / type->size, last = (c->skip + c->left - 1) / type->size;
+    const size_t span = (last - first) * type->extent + type->true_extent;
+    /* Wider gaps may lie between allocations. */
+    const bool is_compact = span / SPARSEST <= c->left && type->extent - (ptrdiff_t)type->size < 4096 &&
+                            type->true_extent - (ptrdiff_t)type->size < 4096;
+    char* const mirror = is_compact ? calloc(1, span) : NULL;
+    if (!mirror) return false;
+
+    void* const original = (void*)(base + first * type->extent + type->true_lb);
+    simx_type in_host = *type;
+    in_host.on_device = false;
+    simx_copy_with_device(type, mirror, original, span);
+    walk(&(cursor){&in_host, c->other, c->skip % type->size, c->left, .unpacks = c->unpacks},
+         (uintptr_t)mirror - type->true_lb);
+    if (c->unpacks) simx_copy_with_device(type, original, mirror, span);
+    free(mirror);
+    return true;
+}
+
+__attribute__((noinline)) static void walk_in_device(cursor* c, uintptr_t base) {
+    if (c->type->device.layout == SIMX_DENSE)
+        copy_and_advance(c, base + c->type->true_lb + c->skip, 0, c->left, 1);
+    else if (!walk_a_mirror(c, base))
+        walk(c, base);
+}
+
+static inline void walk_anywhere(cursor* c, uintptr_t base) {
+    c->type->on_device ? walk_in_device(c, base) : walk(c, base);
+}
+
 void simx_host_pack(const simx_type* type, const void* base, size_t offset, size_t size, void* packed) {
-    walk(&(cursor){type, (uintptr_t)packed, offset, size, .unpacks = false}, (uintptr_t)base);
+    walk_anywhere(&(cursor){type, (uintptr_t)packed, offset, size, .unpacks = false}, (uintptr_t)base);
 }
 
 void simx_host_unpack(const simx_type* type, void* base, size_t offset, size_t size, const void* packed) {
-    walk(&(cursor){type, (uintptr_t)packed, offset, size, .unpacks = true}, (uintptr_t)base);
+    walk_anywhere(&(cursor){type, (uintptr_t)packed, offset, size, .unpacks = true}, (uintptr_t)base);
 }
 
 void simx_host_copy(const simx_type* type, void* to, const void* from, size_t offset, size_t size) {
-    walk(&(cursor){type, (uintptr_t)to - (uintptr_t)from, offset, size, .to_twin = true}, (uintptr_t)from);
+    walk_anywhere(&(cursor){type, (uintptr_t)to - (uintptr_t)from, offset, size, .to_twin = true}, (uintptr_t)from);
 }

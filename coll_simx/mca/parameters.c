@@ -6,6 +6,7 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "mca/devices.h"
 #include "opal/mca/base/mca_base_pvar.h"
 #include "opal/mca/base/mca_base_vari.h"
 
@@ -138,6 +139,23 @@ static void add_timeout(void) {
         refuse("timeout", given, "a number of seconds, such as 60 or 0.5, or 0");
 }
 
+static void add_devices(void) {
+    static const mca_base_var_enum_value_t values[] = {{SIMX_DETECT_DEVICES, "auto"},
+                                                       {SIMX_HOST_MEMORY_ONLY, "none"},
+                                                       {SIMX_ASSUME_UNKNOWN_DEVICES, "unknown"},
+                                                       {0, NULL}};
+    mca_base_var_enum_t* names = NULL;
+    int value = simx_state.devices_wish = SIMX_DETECT_DEVICES;
+    if (mca_base_var_enum_create("devices", values, &names) != OPAL_SUCCESS) return;
+    const char* const given = add("devices",
+                                  "Whether buffers may lie in a GPU: auto finds out, none promises host memory, and "
+                                  "unknown assumes a GPU that only the PML knows",
+                                  MCA_BASE_VAR_TYPE_INT, names, OPAL_INFO_LVL_3, false, &simx_state.devices_wish);
+    if (given && names->value_from_string(names, given, &value) != OPAL_SUCCESS)
+        refuse("devices", given, "auto, none or unknown");
+    OBJ_RELEASE(names);
+}
+
 static void add_general_parameters(void) {
     simx_settings* const settings = &simx_state.settings;
     simx_state.priority = 45;
@@ -159,6 +177,7 @@ static void add_general_parameters(void) {
                                                      "a number of bytes up to 64GiB, such as 32MiB, or 0");
 
     add_timeout();
+    add_devices();
     add_path("rules_file", "A file of rules that take precedence over the built-in ones",
              (char**)&settings->rules_file);
     add_switch("report", "Print at finalize which algorithm served which calls", &settings->report);
@@ -181,13 +200,14 @@ static void refuse_unknown_names(void) {
         char name[NAME_SIZE];
         snprintf(name, sizeof name, "%.*s", (int)strcspn(start, "="), start);
         if (mca_base_var_find(NULL, "coll", "simx", name) < 0)
-            append(simx_state.refusal, sizeof simx_state.refusal,
-                   "there is no parameter coll_simx_%s; the choices are priority, verbose, shared_memory_limit, "
-                   "rules_file, report, report_file, check, timeout, trace, progress_thread, reproducible, and a "
-                   "collective's name "
-                   "with _algorithm and, "
-                   "where its algorithms have one, _segment_size or _radix (see ompi_info --param coll simx --level 9)",
-                   name);
+            append(
+                simx_state.refusal, sizeof simx_state.refusal,
+                "there is no parameter coll_simx_%s; the choices are priority, verbose, shared_memory_limit, "
+                "rules_file, report, report_file, check, timeout, trace, progress_thread, reproducible, devices, and a "
+                "collective's name "
+                "with _algorithm and, "
+                "where its algorithms have one, _segment_size or _radix (see ompi_info --param coll simx --level 9)",
+                name);
     }
 }
 

@@ -1,6 +1,7 @@
 /* Requests for nonblocking and persistent calls. */
 #include "mca/request.h"
 
+#include "mca/devices.h"
 #include "mca/progress.h"
 #include "mca/tags.h"
 
@@ -209,6 +210,7 @@ int simx_drop_call(simx_call* call) {
 static bool set_up(simx_request* request, simx_module* module, bool persistent) {
     ompi_request_t* const base = &request->super.super;
     request->module = module;
+    simx_find_device_buffers(module, &request->call);
     OMPI_REQUEST_INIT(base, persistent);
     base->req_mpi_object.comm = module->network.comm;
     base->req_free = free_request;

@@ -13,11 +13,13 @@ struct simx_host {
     simx_forced forced[SIMX_COLLECTIVE_COUNT];
     simx_settings settings;
     bool progress_thread;
+    int devices_wish;
     char* report_file;
     char refusal[2048]; /* why the job must not start */
 
     simx_process* process;
-    bool has_devices, has_communicators;
+    simx_devices devices;
+    bool has_communicators;
     bool tuned_takes_settings;
 };
 

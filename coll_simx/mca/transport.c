@@ -12,12 +12,14 @@ static ompi_communicator_t* route(const simx_network* network, int* peer) {
     return network->comm;
 }
 
-/* ob1 copies a long contiguous message within a node in one piece, even past the end of a receive that is too short. */
-static bool could_overrun(simx_network* network, int peer, size_t bytes) {
+/* ob1 copies a long contiguous message within a node in one piece, even past the end of a receive that is too short.
+ * A device's data takes that risk, as it does in stock, since fragments would pass through the host. */
+static bool could_overrun(simx_network* network, int peer, const void* base, size_t bytes) {
     enum { SURELY_EAGER = 4000 };
     return bytes > SURELY_EAGER &&
            strcmp(mca_pml_base_selected_component.pmlm_version.mca_component_name, "ob1") == 0 &&
-           simx_host_neighbor(network, peer) >= 0;
+           simx_host_neighbor(network, peer) >= 0 &&
+           (simx_state.devices == SIMX_NO_DEVICES || !compat_is_on_device(base));
 }
 
 /* A run of bytes that the PML takes for gapped, and so sends in fragments. Returns null without memory. */
@@ -37,7 +39,7 @@ static void drop_copy(ompi_datatype_t* used, const simx_type* type) {
 
 int simx_host_send(simx_network* network, int peer, int tag, const void* base, size_t count, const simx_type* type,
                    unsigned flags, simx_message** message) {
-    const bool disguised = !type && !(flags & SIMX_FITS) && could_overrun(network, peer, count);
+    const bool disguised = !type && !(flags & SIMX_FITS) && could_overrun(network, peer, base, count);
     ompi_communicator_t* const comm = route(network, &peer);
     ompi_datatype_t* const used = disguised ? disguised_run(count) : type_for_pml(type);
     if (!used) return SIMX_ERROR_MEMORY;

@@ -110,6 +110,10 @@ class Inbox {
     // Takes what `search` has found. Bytes in the slot go to `room`, as far as they fit.
     Arrival take(const Place& place, const Data& room);
     bool is_next_in_cell(const Place& place, size_t size);
+    Carrier next_carrier(const Place& place) {
+        const auto held = lock_.hold();
+        return carrier_of(*first_for(place));
+    }
 
     // ---- Cells. Each that a fragment brings must be unloaded, or borrowed and given back. ----
 

@@ -13,7 +13,8 @@ namespace simx {
 struct Location {
     int32_t node;
     simx_domains domains;
-    int16_t crowded = 0; // whether ranks outnumber processors there
+    int8_t crowded = 0;     // whether ranks outnumber processors there
+    int8_t has_devices = 0; // whether a rank of that node may use one
 };
 
 // The division of a team at the highest level of the machine that separates its ranks. Groups are ordered by their

@@ -23,7 +23,8 @@ Task exchange_locations(const Team& team, Locations& locations) {
     int node = 0;
     while (simx_host_neighbor(context.network(), node) < 0) ++node;
     Array<Location> all(team.arena(), team.size());
-    all[team.rank()] = {node, simx_host_domains(team.process().host), *team.process().settings.crowded};
+    all[team.rank()] = {node, simx_host_domains(team.process().host), *team.process().settings.crowded,
+                        team.process().node_has_devices};
     co_await circulant_allgather(team, Blocks(Data(all.data(), all.size_bytes()), sizeof(Location)), 4);
     locations.assign(all.begin(), all.end());
 }
@@ -38,7 +39,13 @@ std::optional<Locations> look_up_locations(const Context& context, const Locatio
     return locations;
 }
 
-std::shared_ptr<const Placement> place(int rank, Locations locations) {
+void learn_of_devices(Context& context, const Locations& locations) {
+    if (std::ranges::any_of(locations, &Location::has_devices)) context.expect_devices();
+}
+
+std::shared_ptr<const Placement> place(Context& context, Locations locations) {
+    const int rank = context.group().rank;
+    learn_of_devices(context, locations);
     if (std::ranges::count(locations, locations[rank].node, &Location::node) <= most_without_placement)
         for (Location& location : locations) location.domains = {-1, -1, -1};
     std::vector<int> members(locations.size());

@@ -17,6 +17,8 @@ Task exchange_locations(const Team& team, Locations& locations);
 // Takes them from those of the whole job, without a message. Nothing if a rank belongs to another job.
 std::optional<Locations> look_up_locations(const Context& context, const Locations& world);
 
-std::shared_ptr<const Placement> place(int rank, Locations locations);
+void learn_of_devices(Context& context, const Locations& locations);
+// It learns of devices too.
+std::shared_ptr<const Placement> place(Context& context, Locations locations);
 
 } // namespace simx

@@ -172,6 +172,40 @@ scan,exscan                                              doubling
 neighbor_allgather,neighbor_allgatherv,neighbor_alltoall,neighbor_alltoallv,neighbor_alltoallw direct
 )";
 
+// These come first for a call that moves blocks of 4 KiB or more where there are devices, and for its steps. They keep
+// the data out of scratch, and no message is so short that a device would stage it. Host buffers follow them too, so
+// among more than a few nodes a bcast is still cut, though more coarsely.
+constexpr std::string_view device_rules = R"(
+bcast                   nodes=1 ranks=-16                flat
+bcast                   nodes=2- bytes=4M-               lanes segment=32M
+bcast                                                    leader segment=1M
+bcast                   nodes=1                          knomial radix=8 segment=1M
+bcast                   ranks=-2                         knomial segment=64M
+bcast                   ranks=-4 bytes=-256k             postal radix=3
+bcast                   ranks=-4                         scatter_allgather segment=16M
+bcast                   bytes=32M-                       two_trees segment=512k
+bcast                   bytes=8M-                        two_trees segment=128k
+bcast                   bytes=2M-                        two_trees segment=64k
+bcast                   ranks=-8 bytes=32k-              scatter_allgather radix=10
+bcast                   ranks=-16 bytes=64k-             scatter_allgather radix=10
+bcast                   ranks=-32 bytes=128k-            scatter_allgather radix=10
+bcast                   ranks=-64 bytes=256k-            scatter_allgather radix=10
+bcast                   bytes=512k-                      two_trees segment=16k
+bcast                   bytes=32k-                       two_trees segment=8k
+bcast                   ranks=-32                        postal radix=3
+bcast                                                    kary
+
+gather,scatter                                           flat
+
+allgather,allgatherv    nodes=1                          flat
+allgather,allgatherv    per_node=1 ranks=-16             flat
+allgather,allgatherv    nodes=-16                        loosely_lr
+
+alltoall                per_node=1 ranks=65-             direct radix=64
+alltoall                per_node=1                       direct radix=32
+alltoall                                                 direct
+)";
+
 // All of a collective's algorithms for one rank count group the arithmetic alike: from left to right for a few ranks,
 // and in the same runs of up to four for more.
 constexpr std::string_view reproducible_rules = R"(

@@ -6,7 +6,8 @@ namespace simx {
 namespace {
 
 bool fits_call(const Rule& rule, const Team& team, const Call& call) {
-    return rule.bytes.contains(call.bytes) && rule.ranks.contains(team.size());
+    return rule.bytes.contains(call.bytes) && rule.ranks.contains(team.size()) &&
+           (!rule.for_devices || team.execution().follows_device_rules);
 }
 
 bool fits_nodes(const Rule& rule, const Team& team) {
@@ -38,9 +39,10 @@ Rules::Rules(const simx_settings& settings)
     if (!file_.empty())
         for (const Rule& rule : parse_rules(read_rules_file(file_), file_))
             if (!is_pinned(rule.collective)) rules_[rule.collective].push_back(rule);
-    for (const std::string_view text : {reproducible_ ? reproducible_rules : "", builtin_rules}) {
+    for (const std::string_view text : {reproducible_ ? reproducible_rules : "", device_rules, builtin_rules}) {
         for (Rule rule : parse_rules(text, "built-in rules")) {
             rule.line = 0;
+            rule.for_devices = text.data() == device_rules.data();
             rules_[rule.collective].push_back(rule);
         }
     }

@@ -26,6 +26,7 @@ struct Rule {
     int radix = SIMX_AUTO;
     int line = 0;           // in the user's file, or 0
     Interval per_node = {}; // the ranks on the fullest node
+    bool for_devices = false;
 
     bool leaves() const { return algorithm == &none_entry; }
 };
@@ -87,7 +88,7 @@ struct RuledProcess : Process {
     const Rules rules;
 };
 
-extern const std::string_view builtin_rules, reproducible_rules;
+extern const std::string_view builtin_rules, reproducible_rules, device_rules;
 
 // Folds a value into a hash.
 inline uint64_t mix(uint64_t hash, uint64_t value) {

@@ -55,6 +55,10 @@ simx_process* simx_process_create(simx_host* host, const simx_settings* settings
 void simx_process_destroy(simx_process* process);
 /* Maps the pools of all neighbours now, and not at their first message. */
 void simx_process_meet_all(simx_process* process);
+/* Whether buffers may lie in a device, and if so whether the host can tell which do. */
+typedef enum simx_devices { SIMX_NO_DEVICES, SIMX_KNOWN_DEVICES, SIMX_UNKNOWN_DEVICES } simx_devices;
+/* Before the first communicator. `on_node` tells whether any neighbour has devices, and is the same for all. */
+void simx_process_expect_devices(simx_process* process, simx_devices own, bool on_node);
 /* A hash of the rules. Ranks that differ in it would not stay in step. */
 uint64_t simx_process_fingerprint(const simx_process* process);
 /* Drops the one message that a collective's forced algorithm cannot apply. The counter and the report still show it. */

@@ -36,6 +36,13 @@ typedef enum simx_layout {
 
 typedef struct simx_index simx_index; /* the host's aid for finding an offset in a type */
 
+/* What more is known of a buffer that lies in a device, or may. */
+typedef struct simx_device {
+    simx_layout layout;    /* as it would be in host memory */
+    simx_network* network; /* for the host's own use */
+    int* failure;          /* if the core sets it, a copy that fails leaves an error there */
+} simx_device;
+
 typedef struct simx_type {
     void* handle;
     size_t size;
@@ -43,12 +50,13 @@ typedef struct simx_type {
     simx_layout layout;
     bool on_device;
     const simx_index* index;
+    simx_device device; /* only if `on_device` */
 } simx_type;
 
 /* Copies bytes [offset, offset + size) of the packed form of the elements at `base`. Any offset is allowed. */
 void simx_host_pack(const simx_type* type, const void* base, size_t offset, size_t size, void* packed);
 void simx_host_unpack(const simx_type* type, void* base, size_t offset, size_t size, const void* packed);
-/* The same bytes from some elements to others, both in host memory. */
+/* The same bytes from some elements to others, both in host memory or both in a device. */
 void simx_host_copy(const simx_type* type, void* to, const void* from, size_t offset, size_t size);
 
 /* Leaves `left op right` in `right`. Both hold `count` elements in the type's own layout. */
@@ -56,7 +64,8 @@ void simx_host_apply(void* operation, const simx_type* type, const void* left, v
 
 /* ---- Messages ----
  * Peers are the ranks of the communicator, followed by those of an intercommunicator's remote group. Tags count from
- * zero. With a null `type`, `count` is in bytes. A send that has finished at once leaves `*message` null. */
+ * zero. With a null `type`, `count` is in bytes, which may lie in a device. A send that has finished at once leaves
+ * `*message` null. */
 
 enum {
     SIMX_SYNCHRONOUS = 1, /* the send ends only once its receive is posted */

@@ -1,11 +1,13 @@
 # Tests that run under mpirun. Each driver starts jobs of the programs below.
 
-mpi_test_libraries = tests/mpi/libsupport.la tests/mpi/other_version.la
-mpi_test_programs = tests/mpi/random-calls tests/mpi/directed-tests tests/mpi/seeking
+mpi_test_libraries = tests/mpi/libpml_watch.la tests/mpi/libsupport.la tests/mpi/devices/mca_accelerator_mock.la \
+    tests/mpi/other_version.la
+mpi_test_programs = tests/mpi/device-checks tests/mpi/random-calls tests/mpi/directed-tests tests/mpi/seeking
 check_LTLIBRARIES += $(mpi_test_libraries)
 check_PROGRAMS += $(mpi_test_programs)
 
 tests_mpi_libsupport_la_CPPFLAGS = $(MPI_CPPFLAGS)
+tests_mpi_libsupport_la_LIBADD = tests/mpi/libpml_watch.la -ldl
 tests_mpi_libsupport_la_SOURCES = \
     tests/mpi/support/buffer.cpp \
     tests/mpi/support/buffer.hpp \
@@ -15,6 +17,8 @@ tests_mpi_libsupport_la_SOURCES = \
     tests/mpi/support/checked_call.hpp \
     tests/mpi/support/communicator.cpp \
     tests/mpi/support/communicator.hpp \
+    tests/mpi/support/device.cpp \
+    tests/mpi/support/device.hpp \
     tests/mpi/support/dice.hpp \
     tests/mpi/support/harness.cpp \
     tests/mpi/support/harness.hpp \
@@ -69,6 +73,20 @@ tests_mpi_directed_tests_SOURCES = \
     tests/mpi/directed/usage.hpp \
     tests/mpi/directed/valgrind.cpp
 
+tests_mpi_libpml_watch_la_CFLAGS = $(mca_coll_simx_la_CFLAGS)
+tests_mpi_libpml_watch_la_SOURCES = tests/mpi/devices/mock.h tests/mpi/devices/pml_watch.c tests/mpi/devices/pml_watch.h
+
+# Open MPI would take an object file with the long name for a component.
+tests_mpi_devices_mca_accelerator_mock_la_SHORTNAME = mock
+tests_mpi_devices_mca_accelerator_mock_la_CFLAGS = $(mca_coll_simx_la_CFLAGS)
+tests_mpi_devices_mca_accelerator_mock_la_LDFLAGS = -module -avoid-version -rpath $(abs_builddir)
+tests_mpi_devices_mca_accelerator_mock_la_SOURCES = tests/mpi/devices/mock_accelerator.c
+
+tests_mpi_device_checks_CPPFLAGS = $(MPI_CPPFLAGS)
+tests_mpi_device_checks_LDADD = tests/mpi/libsupport.la $(MPI_LIBS)
+tests_mpi_device_checks_SOURCES = tests/mpi/devices/checks.cpp tests/mpi/directed/counter.cpp \
+    tests/mpi/directed/plain_call.cpp
+
 tests_mpi_seeking_CFLAGS = $(mca_coll_simx_la_CFLAGS)
 tests_mpi_seeking_LDADD = $(OMPI_LIBS)
 tests_mpi_seeking_SOURCES = tests/mpi/seeking.c coll_simx/mca/index.c coll_simx/mca/packing.c
@@ -84,6 +102,7 @@ tests_mpi_other_version_la_LDFLAGS = -module -avoid-version -rpath $(abs_builddi
 tests_mpi_other_version_la_SOURCES = tests/mpi/other_version.cpp
 
 mpi_test_drivers = \
+    tests/mpi/accelerator.sh \
     tests/mpi/adapt.sh \
     tests/mpi/address-space.sh \
     tests/mpi/algorithms.sh \
@@ -105,6 +124,7 @@ mpi_test_drivers = \
     tests/mpi/seeking.sh \
     tests/mpi/sessions.sh \
     tests/mpi/ucx.sh \
+    tests/mpi/unknown-device.sh \
     tests/mpi/valgrind.sh
 long_mpi_test_drivers = \
     tests/mpi/endurance.sh \
@@ -112,14 +132,17 @@ long_mpi_test_drivers = \
     tests/mpi/install.sh
 TESTS += $(mpi_test_drivers)
 EXTRA_DIST += $(mpi_test_drivers) $(long_mpi_test_drivers) \
+    tests/mpi/cuda-build tests/mpi/devices/common.sh tests/mpi/devices/mock_cuda.c tests/mpi/gpu.sh \
     tests/mpi/common.sh tests/mpi/debian13 tests/mpi/fortran_calls.f90 tests/mpi/hosts tests/mpi/soak.sh
 
-.PHONY: check-mpi check-long soak
+.PHONY: check-mpi check-gpu check-long soak
 # This leaves the other tests' programs unbuilt.
 check_mpi_only = check check_LTLIBRARIES='$(mpi_test_libraries)' check_PROGRAMS='$(mpi_test_programs)' \
 	check_SCRIPTS=tests/mpi/fortran-calls
 check-mpi:
 	@$(MAKE) $(AM_MAKEFLAGS) $(check_mpi_only) TESTS='$(mpi_test_drivers)'
+check-gpu: mca_coll_simx.la tests/mpi/device-checks$(EXEEXT) tests/mpi/random-calls$(EXEEXT)
+	@$(AM_TESTS_ENVIRONMENT) $(srcdir)/tests/mpi/gpu.sh
 check-long: all tests/mpi/directed-tests$(EXEEXT)
 	@$(AM_TESTS_ENVIRONMENT) set -e; for driver in $(long_mpi_test_drivers); do $(srcdir)/$$driver; echo "PASS: $$driver"; done
 

@@ -8,6 +8,7 @@ PATH=$(realpath "$top_builddir/tests/mpi"):$PATH
 # Without opal_ in front, Open MPI 5 hands the path to PMIx too, which complains about it.
 export OMPI_MCA_opal_mca_base_component_path=$SIMX_COMPONENT_DIR:SYSTEM_DEFAULT
 export OMPI_MCA_coll=simx,basic
+export OMPI_MCA_coll_simx_devices=none # whatever GPU this machine has
 
 TMPDIR=$(mktemp -d)
 export TMPDIR

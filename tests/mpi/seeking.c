@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "mca/description.h"
+#include "mca/devices.h"
 
 simx_host simx_state;
 
@@ -12,6 +13,10 @@ simx_host simx_state;
 void simx_copy_runs(void* to, ptrdiff_t to_stride, const void* from, ptrdiff_t from_stride, size_t length,
                     size_t count) {
     (void)to, (void)to_stride, (void)from, (void)from_stride, (void)length, (void)count;
+}
+
+void simx_copy_with_device(const simx_type* type, void* to, const void* from, size_t size) {
+    (void)type, (void)to, (void)from, (void)size;
 }
 
 static uintptr_t page;
@@ -42,7 +47,7 @@ static MPI_Datatype list_of(int blocks, MPI_Datatype part) {
 
 static int most_pages_read(MPI_Datatype handle) {
     simx_type type;
-    simx_describe_type(&type, handle, NULL);
+    simx_describe_type(&type, handle);
     char *const elements = malloc(2 * type.extent), packed[100];
     int most = 0;
     for (size_t turn = 0; turn < 200; ++turn) {

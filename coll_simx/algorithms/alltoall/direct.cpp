@@ -15,8 +15,22 @@ Task replace_once_sent(const Team& team, int peer, Data piece, Task sent) {
     copy(piece, parcel.open());
 }
 
+Task swap_with(const Team& team, int peer, const Data& block);
+
+// One of two blocks has to leave its device to make room, and the segments are too short to be copied one by one.
+SIMX_LONG_PATH Task swap_through_host(const Team& team, int peer, Data block, size_t segment) {
+    const Segments pieces(block.size(), device_piece / segment * segment);
+    const Scratch staging = team.scratch(pieces.longest());
+    for (const Range range : pieces) {
+        copy(staging.data(), block[range]);
+        co_await swap_with(team, peer, staging.first(range.size));
+        copy(block[range], staging.data());
+    }
+}
+
 Task swap_with(const Team& team, int peer, const Data& block) {
     const Segments segments(block.size(), team.on_one_node() ? fragment_among(team.size()) : staging_limit / 16);
+    if (segments.count() > 1 && block.on_device()) return swap_through_host(team, peer, block, segments.longest());
     return in_window(team, segments.count(), 1, [&team, peer, block, segments](size_t index) {
         const Data piece = block[segments[index]];
         Task sent = team.send(peer, piece);

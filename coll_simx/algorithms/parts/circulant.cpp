@@ -6,7 +6,9 @@ namespace simx {
 namespace {
 
 Scratch joint_for(const Team& team, const WrappedRun& run) {
-    return team.scratch(run.travels_whole() && !run.head.empty() && !run.tail.empty() ? run.size() : 0);
+    const bool joins =
+        !run.head.empty() && !run.tail.empty() && run.travels_whole() && !team.execution().follows_device_rules;
+    return team.scratch(joins ? run.size() : 0);
 }
 
 } // namespace

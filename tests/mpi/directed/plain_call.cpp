@@ -28,7 +28,7 @@ int blocks_received(Pattern pattern, const Communicator& comm) {
 
 } // namespace
 
-PlainCall::PlainCall(const char* collective, Form form, int count, const Communicator& comm)
+PlainCall::PlainCall(const char* collective, Form form, int count, const Communicator& comm, bool on_device)
     : collective_(collective_named(collective)),
       form_(form),
       count_(count),
@@ -39,15 +39,17 @@ PlainCall::PlainCall(const char* collective, Form form, int count, const Communi
       counts_(comm.size, count),
       displacements_(comm.size),
       types_(comm.size, MPI_INT),
+      input_twin_(std::as_writable_bytes(std::span(input_)), on_device),
+      output_twin_(std::as_writable_bytes(std::span(output_)), on_device),
       call_(collective_, form, arguments()) {}
 
 Arguments PlainCall::arguments() {
     const int unit = collective_.blocks == Blocks::w ? sizeof(int) : 1;
     for (int rank = 0; rank < comm_.size; ++rank) displacements_[rank] = rank * count_ * unit;
-    const auto side = [&](std::vector<int>& data) {
-        return Side{data.data(), count_, MPI_INT, counts_.data(), displacements_.data(), nullptr, types_.data()};
+    const auto side = [&](const Twin& data) {
+        return Side{data.address(), count_, MPI_INT, counts_.data(), displacements_.data(), nullptr, types_.data()};
     };
-    return {side(input_), side(output_), MPI_SUM, 0, comm_.handle};
+    return {side(input_twin_), side(output_twin_), MPI_SUM, 0, comm_.handle};
 }
 
 int PlainCall::expected(int block) const {
@@ -62,6 +64,8 @@ void PlainCall::start() {
     ++stamp_;
     std::ranges::fill(input_, input_of(comm_.rank));
     std::ranges::fill(output_, collective_.pattern == Pattern::bcast && comm_.rank == 0 ? input_of(0) : blank);
+    input_twin_.upload();
+    output_twin_.upload();
     call_.start();
 }
 
@@ -74,6 +78,7 @@ bool PlainCall::has_result() const {
 
 void PlainCall::finish() {
     call_.wait();
+    output_twin_.download();
     EXPECT(has_result(), "%s %s of %d ints is wrong", name_of(form_), collective_.name, count_);
 }
 

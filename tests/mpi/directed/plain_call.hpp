@@ -6,13 +6,14 @@
 
 #include "../support/call.hpp"
 #include "../support/communicator.hpp"
+#include "../support/device.hpp"
 
 namespace mpi_test {
 
 // Every block has the same count, the root is rank 0, and reductions add. All ranks make these calls in one order.
 class PlainCall {
   public:
-    PlainCall(const char* collective, Form form, int count, const Communicator& comm);
+    PlainCall(const char* collective, Form form, int count, const Communicator& comm, bool on_device = false);
 
     // Writes new input and starts the call.
     void start();
@@ -21,6 +22,8 @@ class PlainCall {
     void finish();
 
     void run(int times = 1);
+    // Runs it on whatever the buffers hold, and returns its outcome.
+    int repeat() { return call_.run(); }
     bool test() { return call_.test(); }
 
     // Looks at the buffer alone, and makes no MPI call.
@@ -38,6 +41,7 @@ class PlainCall {
     int stamp_; // tells this call's data from that of other calls and starts
     std::vector<int> input_, output_, counts_, displacements_;
     std::vector<MPI_Datatype> types_;
+    Twin input_twin_, output_twin_;
     Call call_;
 };
 

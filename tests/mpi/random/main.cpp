@@ -15,13 +15,14 @@ namespace {
 
 constexpr const char* usage =
     "usage: random-calls [--seed N] [--first N] [--cases N | --seconds N] [--collective NAME] [--tame] "
-    "[--delays]";
+    "[--bytes N] [--delays]";
 
 struct Options {
     uint64_t seed = 1;
     uint64_t first = 0;
     uint64_t cases = 200;
     uint64_t seconds = 0; // overrides `cases`
+    uint64_t bytes = 0;   // of a typical block; drawn if 0
     const Collective* collective = nullptr;
     bool delays = false;
     bool tame = false; // leaves out reductions and odd bounds, which Open MPI's own components can get wrong
@@ -32,6 +33,7 @@ Options parse(std::span<char*> words) {
     const std::map<std::string_view, uint64_t*> numbers{{"--seed", &options.seed},
                                                         {"--first", &options.first},
                                                         {"--cases", &options.cases},
+                                                        {"--bytes", &options.bytes},
                                                         {"--seconds", &options.seconds}};
     for (size_t i = 0; i < words.size(); ++i) {
         const std::string_view option = words[i];
@@ -91,8 +93,9 @@ class Communicators {
     std::map<std::pair<Kind, uint64_t>, CommunicatorPointer> lasting_;
 };
 
-Recipe draw_recipe(const Collective& collective, int rounds, Dice& dice) {
-    Recipe recipe{collective, all_forms[dice.below(all_forms.size())], dice.next()};
+Recipe draw_recipe(const Collective& collective, int rounds, size_t bytes, Dice& dice) {
+    Recipe recipe{collective, all_forms[dice.below(all_forms.size())], dice.next(), bytes};
+    if (bytes > 0) return recipe;
     const int ranks = size_of(MPI_COMM_WORLD);
     const int roll = dice.below(20);
     if (roll < 4) {
@@ -114,7 +117,8 @@ std::string how_to_repeat(const Options& options, uint64_t index) {
     const std::string same =
         text("-np %d random-calls --seed %" PRIu64 "%s%s%s%s", size_of(MPI_COMM_WORLD), options.seed,
              options.delays ? " --delays" : "", options.tame ? " --tame" : "",
-             options.collective ? " --collective " : "", options.collective ? options.collective->name : "");
+             options.collective ? " --collective " : "", options.collective ? options.collective->name : "") +
+        (options.bytes ? text(" --bytes %" PRIu64, options.bytes) : "");
     return text("case %" PRIu64 "\n  repeat it alone:          %s --first %" PRIu64
                 " --cases 1\n  or after those before it: %s --first %" PRIu64 " --cases %" PRIu64,
                 index, same.c_str(), index, same.c_str(), options.first, index - options.first + 1);
@@ -125,7 +129,7 @@ void run_case(const Options& options, uint64_t index, Communicators& communicato
     announce(description);
 
     Dice dice = Dice(options.seed).fork(index);
-    const int rounds = dice.one_in(5) ? 40 : dice.between(2, 3);
+    const int rounds = options.bytes > 0 ? 1 : dice.one_in(5) ? 40 : dice.between(2, 3);
     const int pending = dice.one_in(5) ? dice.between(2, 4) : 1;
     std::vector<std::unique_ptr<CheckedCall>> calls;
     for (int i = 0; i < pending; ++i) {
@@ -133,7 +137,7 @@ void run_case(const Options& options, uint64_t index, Communicators& communicato
         while (options.tame && all_collectives()[turn].is_reduction()) turn = dice.below(all_collectives().size());
         const Collective& collective = options.collective ? *options.collective : all_collectives()[turn];
         const Communicator& comm = communicators.draw(collective, dice);
-        calls.push_back(std::make_unique<CheckedCall>(draw_recipe(collective, rounds, dice), comm));
+        calls.push_back(std::make_unique<CheckedCall>(draw_recipe(collective, rounds, options.bytes, dice), comm));
         announce(description += "\n  " + calls.back()->description());
     }
 

@@ -17,6 +17,10 @@ int draw_element_units(int common_divisor, Dice& dice) {
     return wanted == 0 || wanted > 512 ? 1 : std::gcd(wanted, common_divisor);
 }
 
+bool is_dense(const std::shared_ptr<Layout>& layout) {
+    return layout->map.pieces.size() == 1 && layout->map.extent == MPI_Aint(layout->map.size());
+}
+
 } // namespace
 
 Buffer::Buffer(const std::vector<int>& units, Blocks blocks, const Signature& signature,
@@ -29,8 +33,10 @@ Buffer::Buffer(const std::vector<int>& units, Blocks blocks, const Signature& si
         lay_out_with_own_types(units, signature, dice);
     else
         lay_out_with_one_type(units, blocks == Blocks::v, signature, dictated, dice);
-    allocate(dice);
-    if (!dictated && dice.one_in(8)) move_to_bottom();
+    allocate(dictated != nullptr, dice);
+    // Open MPI may take such a type for gapped.
+    const bool must_stay_plain = twin_->is_on_device() && Device::is_unknown();
+    if (!dictated && !must_stay_plain && dice.one_in(8)) move_to_bottom();
     for (const auto& layout : layouts_) types_.push_back(layout->type);
 }
 
@@ -70,7 +76,7 @@ void Buffer::lay_out_with_own_types(const std::vector<int>& units, const Signatu
     }
 }
 
-void Buffer::allocate(Dice& dice) {
+void Buffer::allocate(bool reduces, Dice& dice) {
     Range used{0, 0};
     for (size_t block = 0; block < layouts_.size(); ++block) {
         const Range span = layouts_[block]->map.span(counts_[block]);
@@ -78,7 +84,10 @@ void Buffer::allocate(Dice& dice) {
     }
     const MPI_Aint front_guard = guard_bytes + 16 * dice.below(4);
     memory_.assign(front_guard + used.end - used.begin + guard_bytes, filler_);
-    origin_ = &memory_[front_guard - used.begin];
+    const bool may_use_device =
+        Device::chosen() && (!Device::is_unknown() || (!reduces && std::ranges::all_of(layouts_, is_dense)));
+    twin_.emplace(std::as_writable_bytes(std::span(memory_)), may_use_device && !dice.fork(0).one_in(3));
+    origin_ = static_cast<std::byte*>(twin_->address()) + (front_guard - used.begin);
 }
 
 void Buffer::move_to_bottom() {
@@ -95,7 +104,7 @@ std::string Buffer::description() const {
     std::string counts;
     for (size_t block = 0; block < counts_.size(); ++block)
         counts += text("%d@%d ", counts_[block], displacements_[block]);
-    return counts + "of " + layouts_[0]->description;
+    return counts + "of " + layouts_[0]->description + (twin_->is_on_device() ? ", in the device" : "");
 }
 
 void Buffer::free_handles() {
@@ -103,7 +112,8 @@ void Buffer::free_handles() {
 }
 
 void* Buffer::address_of(size_t block) const {
-    return reinterpret_cast<void*>(reinterpret_cast<MPI_Aint>(origin_) + offsets_[block]);
+    const MPI_Aint to_host = reinterpret_cast<MPI_Aint>(memory_.data()) - reinterpret_cast<MPI_Aint>(twin_->address());
+    return reinterpret_cast<void*>(reinterpret_cast<MPI_Aint>(origin_) + offsets_[block] + to_host);
 }
 
 void Buffer::put(size_t block, const Packed& data) {

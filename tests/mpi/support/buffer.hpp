@@ -2,10 +2,12 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "call.hpp"
+#include "device.hpp"
 #include "layout.hpp"
 
 namespace mpi_test {
@@ -20,6 +22,9 @@ class Buffer {
     std::string description() const;
     void free_handles();
 
+    // The other functions work on host memory. If there is a device, most buffers lie there during a call.
+    const Twin& twin() const { return *twin_; }
+
     void put(size_t block, const Packed& data);
 
     // Returns a block's data and leaves filler in its place.
@@ -32,7 +37,7 @@ class Buffer {
     void lay_out_with_one_type(const std::vector<int>& units, bool displaced, const Signature& signature,
                                const std::shared_ptr<Layout>& dictated, Dice& dice);
     void lay_out_with_own_types(const std::vector<int>& units, const Signature& signature, Dice& dice);
-    void allocate(Dice& dice);
+    void allocate(bool reduces, Dice& dice);
     void move_to_bottom();
     void* address_of(size_t block) const;
 
@@ -43,7 +48,8 @@ class Buffer {
     std::vector<MPI_Aint> offsets_; // in bytes
     uint8_t filler_;
     std::vector<uint8_t> memory_;
-    void* origin_ = nullptr;
+    std::optional<Twin> twin_;
+    void* origin_ = nullptr; // as MPI sees it
 };
 
 } // namespace mpi_test

@@ -124,11 +124,13 @@ void CheckedCall::start() {
     ++round_;
     for (const auto [buffer, block, sent_as] : inputs_)
         buffer->put(block, input(comm_.side, {comm_.rank, sent_as}, traffic_.send_units[sent_as]));
+    for (const Buffer* buffer : {send_.get(), receive_.get()}) buffer->twin().upload();
     call_->start();
 }
 
 void CheckedCall::finish() {
     call_->wait();
+    for (const Buffer* buffer : {send_.get(), receive_.get()}) buffer->twin().download();
     const bool input_is_consumed = in_place_ && collective_.pattern != Pattern::scatter;
     if (traffic_.receives) check_results();
     for (const auto [buffer, block, sent_as] : inputs_) {

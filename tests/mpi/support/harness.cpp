@@ -8,6 +8,9 @@
 #include <cstdlib>
 #include <string_view>
 
+#include "../devices/pml_watch.h"
+#include "device.hpp"
+
 namespace mpi_test {
 namespace {
 
@@ -52,11 +55,13 @@ void on_mpi_error(MPI_Comm*, int* error, ...) {
 } // namespace
 
 void start_mpi(int thread_level) {
+    const bool has_device = Device::chosen() != nullptr;
     int provided = 0;
     if (thread_level == MPI_THREAD_SINGLE)
         MPI_Init(nullptr, nullptr); // which heeds OMPI_MPI_THREAD_LEVEL
     else
         MPI_Init_thread(nullptr, nullptr, thread_level, &provided);
+    if (has_device) watch_pml([](const void* address) { return Device::chosen()->holds(address); });
     MPI_Query_thread(&provided);
     world_rank = rank_in(MPI_COMM_WORLD);
     EXPECT(provided >= thread_level, "MPI provides thread level %d, not %d", provided, thread_level);
