@@ -218,7 +218,7 @@ std::string Report::table() const {
         formatted(columns, "collective", "algorithm", "calls", "bytes", "MB moved", "seconds", "waiting", "chosen by");
     for (const auto& [key, row] : rows_) {
         const std::string sizes = !simx_has(key.collective, SIMX_COMMON_SIZE) ? "-"
-                                  : row.least == row.most                     ? size_text(row.most)
+                                  : row.least == row.most ? size_text(row.most)
                                                           : size_text(row.least) + '-' + size_text(row.most);
         text +=
             formatted(columns, simx_collective_name(key.collective), key.algorithm.c_str(),

@@ -17,7 +17,7 @@ tests_rules_parser_tests_CXXFLAGS = $(AM_CXXFLAGS) $(HIGHWAY_CFLAGS) $(CHECK_CFL
 tests_rules_parser_tests_LDADD = libcore.la $(CHECK_LIBS)
 EXTRA_DIST += tests/rules/fuzz.cpp tests/rules/version-1.0.rules
 
-FUZZ_CXX = clang++-19
+FUZZ_CXX = clang++-22
 FUZZ_SECONDS = 60
 .PHONY: fuzz
 fuzz: libcore.la tests/rules/parser_tests-absent_host.$(OBJEXT)

@@ -112,7 +112,7 @@ void search_all(std::vector<Trial>& trials, double seconds) {
     const Stopwatch clock;
     double work_left = 0;
     for (const Trial& trial : trials) work_left += expected_timings(trial.problem);
-    for (size_t done = 0; Trial & trial : trials) {
+    for (size_t done = 0; Trial& trial : trials) {
         const double work = expected_timings(trial.problem);
         trial.run(std::max(seconds - world_maximum(clock.seconds()), 0.0) * work / work_left);
         work_left -= work;
