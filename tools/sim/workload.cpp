@@ -73,7 +73,7 @@ simx_call Workload::simx_form() const {
         return simx_buffer{data.empty() ? SIMX_UNUSED : shape,
                            data.data(),
                            size_t(count_),
-                           {nullptr, size, size, 0, size, SIMX_DENSE, false, {}},
+                           {nullptr, size, size, 0, size, SIMX_DENSE, false, {}, {}},
                            {counts_.data(), false},
                            {displacements_.data(), false},
                            nullptr};
