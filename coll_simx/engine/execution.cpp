@@ -111,8 +111,7 @@ void Execution::mistrust(int error) {
     if (stake_ >= Stake::cuts && std::ranges::all_of(std::views::iota(0, context_->peers()), has_channel)) leave();
 }
 
-// Leaving makes strays, and one that reaches ob1 after its communicator is gone upsets the next. So where the host's
-// messages are involved, it is the last resort.
+// Leaving makes strays. Among the host's messages those can outlive the communicator, so there it is the last resort.
 bool Execution::leave_if_stuck() {
     constexpr uint64_t patient_nanoseconds = 200'000'000;
     if (!tainted_ || left_ || stake_ < Stake::cuts) return false;

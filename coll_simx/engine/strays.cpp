@@ -64,7 +64,7 @@ bool Strays::discard_from_ended_calls(Context& context, uint32_t age) {
 
 void Strays::send_empty(simx_network* network, int peer, int tag) {
     std::list<Orphan> added(1);
-    simx_host_send(network, peer, tag, nullptr, 0, nullptr, 0, &added.front().message);
+    simx_host_send(network, peer, tag, nullptr, 0, nullptr, SIMX_STRAY, &added.front().message);
     adopt(added);
 }
 

@@ -91,7 +91,7 @@ mca_coll_base_module_t* simx_query_communicator(ompi_communicator_t* comm, int* 
 
     simx_module* const module = OBJ_NEW(simx_module);
     if (!module) simx_stop_job("out of memory for a communicator");
-    module->network = (simx_network){comm, comm, ompi_comm_size(comm)};
+    module->network = (simx_network){comm, comm, ompi_comm_size(comm), false};
     module->rank = ompi_comm_rank(comm);
     module->inter = OMPI_COMM_IS_INTER(comm);
     module->peers = module->inter ? ompi_comm_remote_size(comm) : ompi_comm_size(comm);

@@ -8,6 +8,7 @@ struct simx_network {
     ompi_communicator_t* comm;
     ompi_communicator_t* local; /* reaches the own group: `comm`, or an intercommunicator's hidden one */
     int local_size;
+    bool has_strays;
 };
 
 /* The communicators that Open MPI is building from this one. */

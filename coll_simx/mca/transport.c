@@ -37,8 +37,15 @@ static void drop_copy(ompi_datatype_t* used, const simx_type* type) {
     if (used != (type ? type->handle : MPI_BYTE)) OBJ_RELEASE(used);
 }
 
+/* ob1 hands a message that arrives after its communicator is gone to the next one with that id, which then hangs. So
+ * this one keeps its id until MPI ends. */
+static void allow_for_strays(simx_network* network) {
+    if (!__atomic_exchange_n(&network->has_strays, true, __ATOMIC_RELAXED)) OBJ_RETAIN(network->comm);
+}
+
 int simx_host_send(simx_network* network, int peer, int tag, const void* base, size_t count, const simx_type* type,
                    unsigned flags, simx_message** message) {
+    if (flags & SIMX_STRAY) allow_for_strays(network);
     const bool disguised = !type && !(flags & SIMX_FITS) && could_overrun(network, peer, base, count);
     ompi_communicator_t* const comm = route(network, &peer);
     ompi_datatype_t* const used = disguised ? disguised_run(count) : type_for_pml(type);

@@ -69,7 +69,8 @@ void simx_host_apply(void* operation, const simx_type* type, const void* left, v
 
 enum {
     SIMX_SYNCHRONOUS = 1, /* the send ends only once its receive is posted */
-    SIMX_FITS = 2         /* the receiver knows the length, and will have room for it */
+    SIMX_FITS = 2,        /* the receiver knows the length, and will have room for it */
+    SIMX_STRAY = 4        /* it may never be received, and nor may messages to this rank */
 };
 
 int simx_host_send(simx_network* network, int peer, int tag, const void* base, size_t count, const simx_type* type,

@@ -224,6 +224,7 @@ TEST(shared_memory, few_read_one_process_at_once) {
 // A device's address is one that the processor cannot reach, so touching it ends the test.
 TEST(shared_memory, device_memory_is_staged) {
     Machine machine(3);
+    for (int rank = 0; rank < 3; ++rank) simx_process_expect_devices(machine[rank].core, SIMX_KNOWN_DEVICES, true);
     Communicator communicator(machine, {one_node(3)});
     Trial eager_to_copy(communicator, {simx_alltoall, long_block, KiB});
     run_until(eager_to_copy, [&] { return machine[1].reads > 20; });

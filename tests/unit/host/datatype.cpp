@@ -41,7 +41,19 @@ Datatype::Datatype(Kind own_kind, size_t own_size) : kind(own_kind), size(own_si
 
 simx_type Datatype::describe() {
     const simx_layout layout = kind <= shifted ? SIMX_DENSE : kind == padded ? SIMX_PADDED : SIMX_GAPPED;
-    return {this, size, ptrdiff_t(extent), ptrdiff_t(lower_bound), ptrdiff_t(size + gap), layout, kind == device, {}, {}};
+    return {this,
+            size,
+            ptrdiff_t(extent),
+            ptrdiff_t(lower_bound),
+            ptrdiff_t(size + gap),
+            layout,
+            kind == device,
+            {},
+            {SIMX_DENSE, nullptr, nullptr}};
+}
+
+void* reach(void* address) {
+    return reinterpret_cast<void*>(uintptr_t(address) & ~device_offset);
 }
 
 void* Datatype::address_of(void* base) const {

@@ -20,6 +20,9 @@ struct Datatype {
     size_t size, first_run, gap = 0, lower_bound = 0, extent;
 };
 
+// The network can read and write a device's bytes too.
+void* reach(void* address);
+
 // An operation's handle is one of these. They take packed elements, and leave `left op right` in `right`.
 using Function = void(const void* left, void* right, size_t size);
 // Of 32-bit integers.

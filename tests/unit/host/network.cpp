@@ -4,6 +4,8 @@
 #include <cstring>
 #include <utility>
 
+#include "host/datatype.h"
+
 using namespace unit;
 
 struct simx_message {
@@ -26,7 +28,7 @@ struct simx_message {
         if (type.handle)
             simx_host_pack(&type, base, 0, size, bytes.data());
         else if (size > 0)
-            std::memcpy(bytes.data(), base, size);
+            std::memcpy(bytes.data(), reach(base), size);
         return bytes;
     }
     void unpack(const std::string& bytes) {
@@ -34,7 +36,7 @@ struct simx_message {
         if (type.handle)
             simx_host_unpack(&type, base, 0, received, bytes.data());
         else if (size > 0)
-            bytes.copy(static_cast<char*>(base), size);
+            bytes.copy(static_cast<char*>(reach(base)), size);
         outcome = bytes.size() > size ? SIMX_ERROR_TRUNCATED : SIMX_SUCCESS;
     }
 };
