@@ -21,7 +21,7 @@ Context::Context(Process& process, simx_network* network, const simx_group& grou
       node_(process.node),
       network_(network),
       group_(group),
-      tags_(group.tags),
+      tags_(group),
       sequences_{Sequence(group.remote_size ? Sequence::blocking_between_groups : Sequence::blocking),
                  Sequence(group.remote_size ? Sequence::nonblocking_between_groups : Sequence::nonblocking),
                  Sequence(Sequence::blocking_aside), Sequence(Sequence::nonblocking_aside),

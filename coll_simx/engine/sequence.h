@@ -28,7 +28,8 @@ struct Sequence {
 
     explicit Sequence(uint32_t own_name) : name(own_name) {}
 
-    bool is_aside() const { return name == blocking_aside || name == nonblocking_aside; }
+    static bool is_aside(uint32_t name) { return name == blocking_aside || name == nonblocking_aside; }
+    bool is_aside() const { return is_aside(name); }
     // Relaxed, as it only tells that a fragment is of no use. Not known for calls that wait aside.
     bool is_over(uint32_t number) const {
         return name != nonblocking_aside && int32_t(number - oldest.load(std::memory_order_relaxed)) < 0;

@@ -7,6 +7,7 @@
 
 #include "data/data.h"
 #include "engine/sequence.h"
+#include "simx/core.h"
 
 namespace simx {
 
@@ -21,9 +22,13 @@ class Tags {
         return exact ? std::bit_width(length - 1) % variants : 0;
     }
 
-    explicit Tags(int count) : slice_(std::bit_floor(unsigned(count)) / 16) {}
+    explicit Tags(const simx_group& group)
+        : slice_(std::bit_floor(unsigned(group.tags)) / 16), between_groups_(group.remote_size > 0) {}
 
     int of_call(uint32_t sequence, uint32_t number, uint32_t variant) const {
+        // Calls aside share their number, so another length is no error. Their variants serve instead to keep an
+        // intercommunicator apart from the host's hidden communicator for its group.
+        if (Sequence::is_aside(sequence)) variant = between_groups_;
         if (sequence < Sequence::first_request) return int(sequence * slice_ + (number * variants + variant) % slice_);
         return int(8 * slice_ + (sequence - Sequence::first_request) * per_request() + number % per_request());
     }
@@ -37,6 +42,7 @@ class Tags {
 
   private:
     uint32_t slice_;
+    bool between_groups_;
 };
 
 } // namespace simx

@@ -1,4 +1,8 @@
 // Calls that move no data on some ranks, or on all, must leave the ranks in step.
+#include <unistd.h>
+
+#include <algorithm>
+
 #include "directed.hpp"
 
 namespace mpi_test {
@@ -45,6 +49,22 @@ TEST(arguments, bystanders_with_count_zero) {
             CheckedCall(rooted, *comm).run(3);
             CheckedCall({collective_named("allgather"), recipe.form, dice.next(), 32}, *comm).run();
         }
+    }
+}
+
+// While a group's first rank waits for a late one, others have sent it their parts of calls of other lengths.
+TEST(arguments, reduces_between_groups_differ_in_length) {
+    const int rank = rank_in(MPI_COMM_WORLD), size = size_of(MPI_COMM_WORLD);
+    if (size == 1) return;
+    MPI_Comm group, both;
+    MPI_Comm_split(MPI_COMM_WORLD, rank > 0, 0, &group);
+    MPI_Intercomm_create(group, 0, MPI_COMM_WORLD, rank > 0 ? 0 : 1, 0, &both);
+    const Communicator owners[] = {Communicator(group), Communicator(both)};
+    if (rank == 2) usleep(100'000);
+    for (const int count : {1, 100, 10, 20'000}) {
+        std::vector<int> ones(count, 1), sums(count);
+        MPI_Reduce(ones.data(), sums.data(), count, MPI_INT, MPI_SUM, rank > 0 ? 0 : MPI_ROOT, both);
+        EXPECT(rank > 0 || std::ranges::count(sums, size - 1) == count, "a sum of %d ints is wrong", count);
     }
 }
 
