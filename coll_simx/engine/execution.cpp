@@ -48,7 +48,7 @@ bool Execution::poll() {
             moved = leave_if_stuck();
         }
         if (!moved && idle_polls_ % polls_per_probe == 0 && look_for_strays()) {
-            idle_polls_ = 0;
+            idle_polls_ = polls_per_probe - polls_per_knock / 2; // more may follow
             moved = true;
         }
     } catch (const std::bad_alloc&) {
@@ -116,7 +116,7 @@ bool Execution::leave_if_stuck() {
     constexpr uint64_t patient_nanoseconds = 200'000'000;
     if (!tainted_ || left_ || stake_ < Stake::cuts) return false;
     const uint64_t now = simx_host_nanoseconds();
-    if (idle_polls_ == polls_per_knock) stuck_since_ = now;
+    if (idle_polls_ <= polls_per_probe) stuck_since_ = now;
     if (now - stuck_since_ > patient_nanoseconds) leave();
     return left_;
 }

@@ -55,8 +55,9 @@ bool Strays::discard_from_ended_calls(Context& context, uint32_t age) {
             }
         };
         search(oldest - 1 - age);
-        // A peer that has been held up goes on from there.
-        if (const uint32_t next = sequence.after_stray.load(std::memory_order_relaxed)) search(next + age);
+        // A peer that has been held up goes on from there. Calls aside share their number.
+        if (const uint32_t next = sequence.after_stray.load(std::memory_order_relaxed))
+            search(next - sequence.is_aside() + age);
     }
     if (const std::optional<int> tag = context.tag_of_ended_start(age)) found |= discard_all(context.network(), *tag);
     return found;

@@ -30,16 +30,21 @@ static int progress(void) {
     return opal_progress_yield_when_idle && is_waiting;
 }
 
+bool simx_keep_processor(bool keep) {
+    const bool kept = is_waiting;
+    is_waiting = keep;
+    return kept;
+}
+
 void simx_host_wait(simx_host* host) {
     (void)host;
     if (!opal_progress_yield_when_idle) {
         opal_progress();
         return;
     }
-    const bool was_waiting = is_waiting;
-    is_waiting = true;
+    const bool kept = simx_keep_processor(true);
     opal_progress();
-    is_waiting = was_waiting;
+    simx_keep_processor(kept);
 }
 
 void simx_host_yield(simx_host* host) {

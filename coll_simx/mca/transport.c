@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "mca/datatype.h"
+#include "mca/progress.h"
 #include "mca/tags.h"
 #include "ompi/errhandler/errcode-internal.h"
 #include "ompi/mca/pml/base/base.h"
@@ -124,7 +125,10 @@ bool simx_host_probe(simx_network* network, int tag, int* peer, size_t* size) {
     for (int side = 0; side < (network->local == network->comm ? 1 : 2); ++side) {
         ompi_status_public_t status;
         int found = 0;
-        if (MCA_PML_CALL(iprobe(MPI_ANY_SOURCE, simx_pml_tag(tag), comms[side], &found, &status)) || !found) continue;
+        const bool kept = simx_keep_processor(true); /* a probe that finds nothing runs the progress loop */
+        const int error = MCA_PML_CALL(iprobe(MPI_ANY_SOURCE, simx_pml_tag(tag), comms[side], &found, &status));
+        simx_keep_processor(kept);
+        if (error || !found) continue;
         *peer = status.MPI_SOURCE + side * network->local_size;
         *size = status._ucount;
         return true;

@@ -54,7 +54,10 @@ class Pool {
 
     // These are null if there is no room.
     Cell* acquire_common(Cell::Kind kind, uint32_t readers) { return acquire(regions_.back(), kind, readers); }
-    Cell* acquire_note(const Peer& peer, uint32_t holders) { return acquire(home_of(peer), Cell::note, holders); }
+    Cell* acquire_note(const Peer& peer, uint32_t holders) {
+        Cell* const note = acquire(home_of(peer), Cell::note, holders);
+        return note ? note : acquire_common(Cell::note, holders); // without one, the reader depends on the writer
+    }
     Cell* acquire_for(Peer& peer, Cell::Kind kind) {
         {
             const auto held = lock_.hold();

@@ -57,6 +57,7 @@ void check_absent_senders(int count, std::initializer_list<size_t> batches) {
                 mention(text("%zu times %s of %d ints", batch, name, count));
                 const bool sends = (comm.rank == 0) != (collective_named(name).pattern == Pattern::gather);
                 MPI_Barrier(MPI_COMM_WORLD);
+                if (!sends && batch > 100) usleep(50'000); // so that the senders' pools fill up
                 PlainCalls calls;
                 while (calls.size() < batch) calls.emplace_back(name, Form::nonblocking, count, comm).start();
                 if (sends) counter.wait_for_all();

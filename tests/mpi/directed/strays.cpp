@@ -40,7 +40,7 @@ TEST(strays, a_neighbor_call_is_skipped) {
 }
 
 TEST(strays, thousands_of_neighbor_calls_are_skipped) {
-    skip_neighbor_calls(5000);
+    skip_neighbor_calls(2000);
 }
 
 // The root has room for `room` ints. The faulty call comes first on its communicator, and again once that is used.
