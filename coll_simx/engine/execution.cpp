@@ -87,9 +87,11 @@ void Execution::knock() {
 
 // The same for the host's messages: a peer may be held up in an earlier call, or be in this one with another length.
 bool Execution::look_for_strays() {
-    // Probing is dear, so each step looks at one call. It starts again with the latest ever more rarely.
-    const uint32_t step = idle_polls_ / polls_per_probe;
-    bool found = process_.strays.discard_from_ended_calls(*context_, step - std::bit_floor(step));
+    // Probing is dear, so each step looks at one call: by turns one of the latest, and the next of an ever longer row.
+    constexpr uint32_t latest = 4;
+    const uint32_t step = idle_polls_ / polls_per_probe, round = step / 2;
+    const uint32_t age = step % 2 == 1 ? round % latest : latest + round - std::bit_floor(round);
+    bool found = process_.strays.discard_from_ended_calls(*context_, age);
     const auto discard = [&](int stray_tag) { return process_.strays.discard_all(context_->network(), stray_tag); };
     for (uint32_t variant = 0; variant < Tags::variants && stake_ >= Stake::cuts; ++variant) {
         if ((tag(variant) == tag() && !has_left()) || !discard(tag(variant))) continue;

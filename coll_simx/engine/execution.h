@@ -108,7 +108,7 @@ class Execution final : public Executor, public Listed<> {
 
     // ---- Errors that leave the ranks in step ----
 
-    void note(int error) { noted_ = error; }
+    void note(int error) { noted_ = noted_ ? noted_ : error; } // the first is the cause
     // The call has not got the data that it asked for.
     void mistrust(int error);
     // What is left of it must not be relayed, but this is no reason to leave the peers' sends waiting.
