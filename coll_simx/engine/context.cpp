@@ -92,7 +92,7 @@ std::optional<int> Context::tag_of_ended_start(uint32_t age) {
     return names ? names->by_all.tag_of_ended_start(tags_, age) : std::nullopt;
 }
 
-bool Context::is_over(const CallId& call) {
+bool Context::is_over(CallId call) {
     const uint32_t name = uint32_t(call.sequence) >> 8;
     for (const Sequence& sequence : sequences_)
         if (sequence.name == name) return sequence.is_over(call.number);

@@ -48,9 +48,9 @@ class Context {
 
     // The part of an envelope's sequence that is the same on all links, and the reverse.
     uint64_t address_of(const Sequence& sequence) const { return uint64_t{group_.id} << 32 | sequence.name << 8; }
-    static uint32_t id_in(const CallId& call) { return uint32_t(call.sequence >> 32); }
-    static uint8_t generation_in(const CallId& call) { return uint8_t(call.sequence); }
-    bool is_over(const CallId& call);
+    static uint32_t id_in(CallId call) { return uint32_t(call.sequence >> 32); }
+    static uint8_t generation_in(CallId call) { return uint8_t(call.sequence); }
+    bool is_over(CallId call);
     // See RequestNames.
     std::optional<int> tag_of_ended_start(uint32_t age);
 

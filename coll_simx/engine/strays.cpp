@@ -86,19 +86,19 @@ void Strays::attend() noexcept {
 
 void Strays::sweep(Neighbor& neighbor) {
     const auto held = contexts_lock_.hold();
-    neighbor.inbox.sweep([&](const CallId& call) { return is_over(call, neighbor.peer.number); },
+    neighbor.inbox.sweep([&](CallId call) { return is_over(call, neighbor.peer.number); },
                          [&](const Slot& stray) { dispose(neighbor, stray); });
 }
 
 // Null if the call's communicator is gone here, or still to come.
-Context* Strays::context_of(const CallId& call, int neighbor) {
+Context* Strays::context_of(CallId call, int neighbor) {
     const auto found = contexts_.find(Context::id_in(call));
     return found != contexts_.end() && Context::generation_in(call) == node_.generation(found->first, neighbor)
                ? found->second
                : nullptr;
 }
 
-bool Strays::is_over(const CallId& call, int neighbor) {
+bool Strays::is_over(CallId call, int neighbor) {
     if (Context* const context = context_of(call, neighbor)) return context->is_over(call);
     const uint32_t id = Context::id_in(call);
     return !(id & SIMX_UNIQUE_ID) && int8_t(Context::generation_in(call) - node_.generation(id, neighbor)) <= 0;

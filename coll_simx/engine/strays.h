@@ -42,8 +42,8 @@ class Strays {
     };
 
     void sweep(Neighbor& neighbor);
-    Context* context_of(const CallId& call, int neighbor);
-    bool is_over(const CallId& call, int neighbor);
+    Context* context_of(CallId call, int neighbor);
+    bool is_over(CallId call, int neighbor);
     void dispose(Neighbor& neighbor, const Slot& stray);
     void adopt(std::list<Orphan>& orphans);
 

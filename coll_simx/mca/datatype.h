@@ -29,6 +29,16 @@ static inline void simx_describe_type(simx_type* type, ompi_datatype_t* handle) 
         type->layout == SIMX_GAPPED && opal->opt_desc.used > SIMX_ENTRIES_PER_MARK ? simx_index_of(handle) : NULL;
 }
 
-__attribute__((pure)) simx_op simx_describe_op(ompi_op_t* handle, const ompi_datatype_t* type);
+/* operation.c */
+extern const simx_operator simx_operators[OMPI_OP_NUM_OF_TYPES];
+__attribute__((pure)) simx_element simx_element_of(const ompi_datatype_t* type);
+
+static inline simx_op simx_describe_op(ompi_op_t* handle, const ompi_datatype_t* type) {
+    const bool predefined = ompi_op_is_intrinsic(handle);
+    return (simx_op){.handle = handle,
+                     .kind = predefined ? simx_operators[handle->op_type] : SIMX_HOST_OPERATOR,
+                     .element = predefined ? simx_element_of(type) : SIMX_OTHER_ELEMENT,
+                     .commutes = ompi_op_is_commute(handle)};
+}
 
 #endif

@@ -10,7 +10,7 @@
 #define REAL_OF(size) ((size) == 4 ? SIMX_FLOAT : (size) == 8 ? SIMX_DOUBLE : SIMX_OTHER_ELEMENT)
 #define REAL_PAIR_OF(size) ((size) == 4 ? SIMX_FLOAT_FLOAT : (size) == 8 ? SIMX_DOUBLE_DOUBLE : SIMX_OTHER_ELEMENT)
 
-static const simx_operator operators[OMPI_OP_NUM_OF_TYPES] = {
+const simx_operator simx_operators[OMPI_OP_NUM_OF_TYPES] = {
     [OMPI_OP_MAX] = SIMX_MAX,   [OMPI_OP_MIN] = SIMX_MIN,       [OMPI_OP_SUM] = SIMX_SUM,
     [OMPI_OP_PROD] = SIMX_PROD, [OMPI_OP_LAND] = SIMX_LAND,     [OMPI_OP_LOR] = SIMX_LOR,
     [OMPI_OP_LXOR] = SIMX_LXOR, [OMPI_OP_BAND] = SIMX_BAND,     [OMPI_OP_BOR] = SIMX_BOR,
@@ -50,7 +50,7 @@ static const simx_element elements[OMPI_OP_BASE_TYPE_MAX] = {
     [OMPI_OP_BASE_TYPE_2REAL] = REAL_PAIR_OF(OMPI_SIZEOF_FORTRAN_REAL),
     [OMPI_OP_BASE_TYPE_2DOUBLE_PRECISION] = REAL_PAIR_OF(OMPI_SIZEOF_FORTRAN_DOUBLE_PRECISION)};
 
-static simx_element element_of(const ompi_datatype_t* type) {
+simx_element simx_element_of(const ompi_datatype_t* type) {
     /* Open MPI takes MPI_Offset for unsigned, and Fortran's 16-byte reals for C's long double. */
     if (type == MPI_OFFSET) return INTEGER_OF(sizeof(MPI_Offset));
 #if OMPI_HAVE_FORTRAN_REAL16 && OMPI_HAVE_FORTRAN_COMPLEX32
@@ -60,14 +60,6 @@ static simx_element element_of(const ompi_datatype_t* type) {
     if (!ompi_datatype_is_predefined(type) || type->id >= OMPI_DATATYPE_MAX_PREDEFINED) return SIMX_OTHER_ELEMENT;
     const int known = ompi_op_ddt_map[type->id];
     return known < 0 ? SIMX_OTHER_ELEMENT : elements[known];
-}
-
-simx_op simx_describe_op(ompi_op_t* handle, const ompi_datatype_t* type) {
-    const bool predefined = ompi_op_is_intrinsic(handle);
-    return (simx_op){.handle = handle,
-                     .kind = predefined ? operators[handle->op_type] : SIMX_HOST_OPERATOR,
-                     .element = predefined ? element_of(type) : SIMX_OTHER_ELEMENT,
-                     .commutes = ompi_op_is_commute(handle)};
 }
 
 void simx_host_apply(void* operation, const simx_type* type, const void* left, void* right, size_t count) {

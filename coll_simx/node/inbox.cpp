@@ -10,7 +10,7 @@ constexpr uint32_t misses_per_sweep = 64;
 
 } // namespace
 
-Inbox::Place::Place(Inbox& inbox, const CallId& awaited, Sleeper* own_sleeper) : inbox_(inbox) {
+Inbox::Place::Place(Inbox& inbox, CallId awaited, Sleeper* own_sleeper) : inbox_(inbox) {
     own_call = awaited;
     sleeper = own_sleeper;
     const auto held = inbox_.lock_.hold();
@@ -42,7 +42,7 @@ const Slot* Inbox::spilled_front() const {
     return is_at_front(*slot) ? slot : nullptr;
 }
 
-const Slot* Inbox::find_beside_stash(const CallId& call) {
+const Slot* Inbox::find_beside_stash(CallId call) {
     if (stash_.first_wait(call)) return nullptr;
     if (const Stash::Kept* const kept = stash_.first_kept(call)) return &kept->slot;
     if (stash_.fragments() > 0 && ++misses_ % misses_per_sweep == 0) pool_.head().knock(peer_.number);

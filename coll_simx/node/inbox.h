@@ -25,7 +25,7 @@ class Inbox {
 
     // Asks for the further lines of a short message, so that they travel beside its header and not after it.
     enum class Look { nothing, whole, other };
-    Look look(const Envelope& envelope, size_t size) {
+    Look look(Envelope envelope, size_t size) {
         const auto held = lock_.hold();
         if (size > 64 - offsetof(Slot, bytes) && size <= 256 && channel_)
             for (size_t at = 64; at < offsetof(Slot, bytes) + size; at += 64)
@@ -42,7 +42,7 @@ class Inbox {
     }
 
     // Each of the next three takes the message that look() has just found whole.
-    void take_whole(const Envelope& envelope, const Data& room) {
+    void take_whole(Envelope envelope, const Data& room) {
         auto held = lock_.hold();
         const Slot* const slot = held ? find(envelope.call()) : seen_;
         if (carrier_of(*slot) == Carrier::slot) {
@@ -54,7 +54,7 @@ class Inbox {
         unload(reference, room);
     }
     // Returns false, having done nothing, unless it is in a cell. That is then to be borrowed.
-    bool take_cell(const Envelope& envelope, Reference& reference) {
+    bool take_cell(Envelope envelope, Reference& reference) {
         const auto held = lock_.hold();
         const Slot* const slot = held ? find(envelope.call()) : seen_;
         if (carrier_of(*slot) != Carrier::cell) return false;
@@ -63,7 +63,7 @@ class Inbox {
     }
     // Shows it to `use` where it lies.
     template <class Use>
-    void read_whole(const Envelope& envelope, size_t size, Use use) {
+    void read_whole(Envelope envelope, size_t size, Use use) {
         auto held = lock_.hold();
         const Slot* slot = held ? find(envelope.call()) : seen_;
         SIMX_INVARIANT(slot == find(envelope.call()));
@@ -91,7 +91,7 @@ class Inbox {
     // Keeps a receive's place among those of its call.
     class Place : Stash::Wait {
       public:
-        Place(Inbox& inbox, const CallId& awaited, Sleeper* own_sleeper);
+        Place(Inbox& inbox, CallId awaited, Sleeper* own_sleeper);
         ~Place();
 
       private:
@@ -178,7 +178,7 @@ class Inbox {
         if (is_at_front(ring_slot())) return &ring_slot();
         return channel_->spill_count.load(std::memory_order_acquire) == spills_ ? nullptr : spilled_front();
     }
-    const Slot* find(const CallId& call) { return stash_.empty() ? front() : find_beside_stash(call); }
+    const Slot* find(CallId call) { return stash_.empty() ? front() : find_beside_stash(call); }
     void remove(const Slot& slot) {
         channel_ && &slot == &ring_slot() ? pop(carrier_of(slot)) : remove_elsewhere(slot);
     }
@@ -196,7 +196,7 @@ class Inbox {
     bool notice_opening();
     Cell* next_spill() const;
     const Slot* spilled_front() const;
-    const Slot* find_beside_stash(const CallId& call);
+    const Slot* find_beside_stash(CallId call);
     const Slot* first_for(const Place& place) { return place.kept ? &place.kept->slot : front(); }
     void remove_elsewhere(const Slot& slot);
     void stash(const Slot& slot);

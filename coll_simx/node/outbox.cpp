@@ -2,7 +2,7 @@
 
 namespace simx {
 
-std::optional<uint32_t> Outbox::post(const Envelope& envelope, const Fragment& fragment) {
+std::optional<uint32_t> Outbox::post(Envelope envelope, const Fragment& fragment) {
     const auto held = lock_.hold();
     if (has_lead_below(Channel::length))
         publish(envelope, fragment);
@@ -11,7 +11,7 @@ std::optional<uint32_t> Outbox::post(const Envelope& envelope, const Fragment& f
     return position_;
 }
 
-bool Outbox::spill(const Envelope& envelope, const Fragment& fragment) {
+bool Outbox::spill(Envelope envelope, const Fragment& fragment) {
     if (position_ - known_taken_ >= Channel::most_spills || !reads_cells()) return false;
     Cell* const note = pool_.acquire_note(peer_, 1);
     if (!note) return false;
@@ -21,7 +21,7 @@ bool Outbox::spill(const Envelope& envelope, const Fragment& fragment) {
     return true;
 }
 
-bool Outbox::send_in_cell(const Envelope& envelope, Data data) {
+bool Outbox::send_in_cell(Envelope envelope, Data data) {
     const Load loaded = reads_cells() ? load(data, data.size(), 1) : Load();
     if (!loaded) return false;
     if (post(envelope, Fragment::of(Carrier::cell, loaded.reference, true))) return true;

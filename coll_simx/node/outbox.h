@@ -40,7 +40,7 @@ class Outbox {
     Peer& peer() const { return peer_; }
 
     // Sends a whole message, or does nothing if that would take any waiting.
-    bool send_at_once(const Envelope& envelope, const Data& data) {
+    bool send_at_once(Envelope envelope, const Data& data) {
         auto held = lock_.hold();
         if (!has_lead_below(Channel::window) || congested_) return false;
         if (data.size() <= Slot::capacity) {
@@ -51,7 +51,7 @@ class Outbox {
         return data.size() <= long_fragment && send_in_cell(envelope, data);
     }
     // Returns the channel's position after it, or nothing if there is no slot for it yet.
-    std::optional<uint32_t> post(const Envelope& envelope, const Fragment& fragment);
+    std::optional<uint32_t> post(Envelope envelope, const Fragment& fragment);
 
     // Whether the reader is less than `lead` fragments behind.
     bool has_room(uint32_t lead) {
@@ -95,21 +95,24 @@ class Outbox {
         known_taken_ = channel_->taken.load(std::memory_order_acquire);
         congested_ = channel_->congested.load(std::memory_order_relaxed);
     }
-    void fill(Slot& slot, const Envelope& envelope, const Fragment& fragment) {
+    void fill(Slot& slot, Envelope envelope, const Fragment& fragment) {
         SIMX_INVARIANT(fragment.content.size() <= Slot::capacity);
-        slot.envelope = envelope;
+        // By member: a copy of the whole would go through the stack, and wait there for its parts.
+        slot.envelope.sequence = envelope.sequence;
+        slot.envelope.number = envelope.number;
+        slot.envelope.length = envelope.length;
         if (!fragment.content.empty()) fragment.content.pack(slot.bytes);
         slot.header.store({++position_, uint16_t(fragment.content.size()), fragment.carrier, fragment.last},
                           std::memory_order_release);
     }
-    void publish(const Envelope& envelope, const Fragment& fragment) {
+    void publish(Envelope envelope, const Fragment& fragment) {
         SIMX_INVARIANT(position_ - known_taken_ < Channel::length);
         fill(channel_->slots[position_ % Channel::length], envelope, fragment);
         // Looking early, while this rank would wait for an answer anyway, keeps the miss away from the next send.
         if (position_ - known_taken_ == Channel::window - 1) look_at_taken();
     }
-    bool spill(const Envelope& envelope, const Fragment& fragment);
-    bool send_in_cell(const Envelope& envelope, Data data);
+    bool spill(Envelope envelope, const Fragment& fragment);
+    bool send_in_cell(Envelope envelope, Data data);
 
     Channel* channel_ = nullptr;
     uint32_t position_ = Channel::first_position, known_taken_ = Channel::first_position;

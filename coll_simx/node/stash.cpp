@@ -44,7 +44,7 @@ void Stash::keep(const Slot& slot) {
     if (wait->sleeper) wait->sleeper->wake();
 }
 
-void Stash::drop(const CallId& call) {
+void Stash::drop(CallId call) {
     Kept& kept = *first_kept(call);
     kept.unlist();
     release(kept);

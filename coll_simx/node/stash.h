@@ -32,13 +32,13 @@ class Stash {
     bool empty() const { return entries_ == 0; }
     size_t fragments() const { return fragments_; }
     // These two need it not to be empty.
-    Kept* first_kept(const CallId& call) const { return first_in(bucket(call).kept, call); }
-    Wait* first_wait(const CallId& call) const { return first_in(bucket(call).waits, call); }
+    Kept* first_kept(CallId call) const { return first_in(bucket(call).kept, call); }
+    Wait* first_wait(CallId call) const { return first_in(bucket(call).waits, call); }
 
     // Wakes the receive that it is for.
     void keep(const Slot& slot);
     // Drops the first fragment of a call.
-    void drop(const CallId& call);
+    void drop(CallId call);
     void enlist(Wait& wait);
     void delist(Wait& wait);
 
@@ -66,12 +66,12 @@ class Stash {
     };
 
     template <class Entry>
-    static Entry* first_in(const List<Entry>& entries, const CallId& call) {
+    static Entry* first_in(const List<Entry>& entries, CallId call) {
         for (Entry& entry : entries)
             if (entry.call() == call) return &entry;
         return nullptr;
     }
-    Bucket& bucket(const CallId& call) const {
+    Bucket& bucket(CallId call) const {
         return buckets_[((call.sequence * 0x9e3779b97f4a7c15 >> 40) + call.number) & (bucket_count_ - 1)];
     }
     static size_t size_for(const Slot& slot) {
