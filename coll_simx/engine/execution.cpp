@@ -1,5 +1,7 @@
 #include "engine/execution.h"
 
+#include <hwy/cache_control.h>
+
 #include <ranges>
 
 #include "engine/process.h"

@@ -1,8 +1,6 @@
 // One call while it runs: its name, its coroutines and their memory, and what has gone wrong in it.
 #pragma once
 
-#include <hwy/cache_control.h>
-
 #include <array>
 
 #include "engine/context.h"
@@ -75,12 +73,11 @@ class Execution final : public Executor, public Listed<> {
 
     // ---- Waiting ----
 
-    // Polls `condition` in place for about the time that a cache line travels a few times, if there is nothing else to
-    // do. That saves a short call from suspending.
-    template <class Condition>
-    void linger(Condition condition) const {
-        for (int polls = 0; !condition() && polls < patience(); ++polls)
-            hwy::LoadFence(); // stops the polls from piling up, as a pause would, in a fraction of its time
+    // How often a receive polls in place, if there is nothing else to do: for about the time that a cache line travels
+    // a few times. That saves a short call from suspending.
+    int patience() const {
+        if (has_waiters() || watch || crowded_) return 0;
+        return !sleeper_ ? 1024 : pending_.load(std::memory_order_relaxed) == 0 ? 384 : 0;
     }
     bool poll();
     // The task that `start` returns, or none after a failure.
@@ -149,10 +146,6 @@ class Execution final : public Executor, public Listed<> {
 
   private:
     int tag(uint32_t variant) const { return context_->tags().of_call(sequence_->name, envelope_.number, variant); }
-    int patience() const {
-        if (has_waiters() || watch || crowded_) return 0;
-        return !sleeper_ ? 256 : pending_.load(std::memory_order_relaxed) == 0 ? 96 : 0;
-    }
     void drive(const Task& task);
     int conclude_with_error();
     void knock();

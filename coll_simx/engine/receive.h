@@ -13,10 +13,7 @@ inline void count_receive(Execution& execution, size_t size) {
 // Whether the call's next message is there, or comes in a moment, whole and of the expected size.
 inline bool has_arrived(Execution& execution, const Link& link, size_t size) {
     if (!link.has_channel || size > long_fragment || execution.takes_detours()) return false;
-    Inbox::Look look{};
-    execution.linger(
-        [&] { return (look = link.neighbor->inbox.look(execution.envelope(link), size)) != Inbox::Look::nothing; });
-    return look == Inbox::Look::whole;
+    return link.neighbor->inbox.has_whole(execution.envelope(link), size, [&] { return execution.patience(); });
 }
 
 class Parcel;

@@ -26,6 +26,12 @@ Inbox::Place::~Place() {
         inbox_.sleepers_.store(inbox_.sleepers_.load(std::memory_order_relaxed) - 1, std::memory_order_relaxed);
 }
 
+bool Inbox::has_whole_at_once(Envelope envelope, size_t size) {
+    const auto held = lock_.hold();
+    const Slot* const slot = find(envelope.call());
+    return slot && is_awaited(*slot, envelope, size);
+}
+
 bool Inbox::notice_opening() {
     if (pool_.head().writers[peer_.number].load(std::memory_order_acquire) < PoolHead::Writer::open) return false;
     channel_ = pool_.channel_from(peer_);

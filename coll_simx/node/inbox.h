@@ -2,6 +2,8 @@
 // it can, and first moves those of other calls to the stash.
 #pragma once
 
+#include <hwy/cache_control.h>
+
 #include "data/kernels.h"
 #include "node/pool.h"
 #include "node/stash.h"
@@ -23,25 +25,27 @@ class Inbox {
 
     // ---- Whole messages that have arrived, which need no waiting and no frame ----
 
-    // Asks for the further lines of a short message, so that they travel beside its header and not after it.
-    enum class Look { nothing, whole, other };
-    Look look(Envelope envelope, size_t size) {
-        const auto held = lock_.hold();
-        if (size > 64 - offsetof(Slot, bytes) && size <= 256 && channel_)
-            for (size_t at = 64; at < offsetof(Slot, bytes) + size; at += 64)
-                __builtin_prefetch(reinterpret_cast<const std::byte*>(&ring_slot()) + at);
-        const Slot* const slot = seen_ = find(envelope.call());
-        if (!slot) return stash_.empty() ? Look::nothing : Look::other;
-        return slot->envelope.sequence == envelope.sequence && slot->envelope.number == envelope.number &&
-                       slot->envelope.length == envelope.length && is_whole(*slot, size)
-                   ? Look::whole
-                   : Look::other;
+    // Whether the call's next message is there, whole and of that size. If the channel is empty, it is polled in
+    // place as often as `patience()` says.
+    bool has_whole(Envelope envelope, size_t size, auto patience) {
+        auto held = lock_.hold();
+        const Slot* slot = find(envelope.call());
+        if (!slot) {
+            if (!channel_ || !stash_.empty()) return false;
+            slot = &ring_slot();
+            const uint32_t position = position_ + 1;
+            const bool has_rivals = bool(held);
+            held.release();
+            if (!linger(*slot, position, size, patience())) return false;
+            if (has_rivals) return has_whole_at_once(envelope, size);
+        }
+        return is_awaited(*(seen_ = slot), envelope, size);
     }
     void fetch_header() const {
         if (!lock_.is_needed() && channel_) __builtin_prefetch(&ring_slot());
     }
 
-    // Each of the next three takes the message that look() has just found whole.
+    // Each of the next three takes the message that has_whole() has just found whole.
     void take_whole(Envelope envelope, const Data& room) {
         auto held = lock_.hold();
         const Slot* const slot = held ? find(envelope.call()) : seen_;
@@ -169,6 +173,22 @@ class Inbox {
                                                 : header.carrier == Carrier::cell && slot.reference.size == size);
     }
 
+    static bool is_awaited(const Slot& slot, Envelope envelope, size_t size) {
+        return slot.envelope.sequence == envelope.sequence && slot.envelope.number == envelope.number &&
+               slot.envelope.length == envelope.length && is_whole(slot, size);
+    }
+    // Asks for the further lines of a short message too, so that they travel beside its header and not after it.
+    static bool linger(const Slot& slot, uint32_t position, size_t size, int polls) {
+        const size_t end = size <= 256 ? offsetof(Slot, bytes) + size : 0;
+        for (; polls > 0; --polls) {
+            for (size_t at = 64; at < end; at += 64) __builtin_prefetch(reinterpret_cast<const std::byte*>(&slot) + at);
+            if (slot.header.load(std::memory_order_acquire).position == position) return true;
+            hwy::LoadFence(); // stops the polls from piling up, as a pause would, in a fraction of its time
+        }
+        return false;
+    }
+    bool has_whole_at_once(Envelope envelope, size_t size);
+
     Slot& ring_slot() const { return channel_->slots[position_ % Channel::length]; }
     bool is_at_front(const Slot& slot) const {
         return slot.header.load(std::memory_order_acquire).position == position_ + 1;
@@ -204,7 +224,7 @@ class Inbox {
     void update_congestion();
 
     Channel* channel_ = nullptr; // once the writer has opened it
-    const Slot* seen_ = nullptr; // by the last look; another thread may have moved it since
+    const Slot* seen_ = nullptr; // by has_whole(); another thread may have moved it since
     uint32_t position_ = Channel::first_position, handed_back_ = Channel::first_position, spills_ = 0;
     Pool& pool_;
     Peer& peer_;

@@ -97,17 +97,29 @@ class Outbox {
     }
     void fill(Slot& slot, Envelope envelope, const Fragment& fragment) {
         SIMX_INVARIANT(fragment.content.size() <= Slot::capacity);
+        // The reader polls the first line, and would take it away between two writes. So it comes last, in one go.
+        constexpr size_t in_first_line = 64 - offsetof(Slot, bytes);
+        const Data& content = fragment.content;
+        if (content.size() > in_first_line && content.contiguous()) {
+            content.from(in_first_line).pack(slot.bytes + in_first_line);
+            std::memcpy(slot.bytes, content.address(), in_first_line);
+        } else if (!content.empty()) {
+            content.pack(slot.bytes);
+        }
         // By member: a copy of the whole would go through the stack, and wait there for its parts.
         slot.envelope.sequence = envelope.sequence;
         slot.envelope.number = envelope.number;
         slot.envelope.length = envelope.length;
-        if (!fragment.content.empty()) fragment.content.pack(slot.bytes);
         slot.header.store({++position_, uint16_t(fragment.content.size()), fragment.carrier, fragment.last},
                           std::memory_order_release);
     }
     void publish(Envelope envelope, const Fragment& fragment) {
         SIMX_INVARIANT(position_ - known_taken_ < Channel::length);
         fill(channel_->slots[position_ % Channel::length], envelope, fragment);
+        // The next message is likely to be as long, and then finds its lines here already.
+        const auto* const next = reinterpret_cast<const std::byte*>(&channel_->slots[position_ % Channel::length]);
+        for (size_t at = 0; at < offsetof(Slot, bytes) + fragment.content.size(); at += 64)
+            prefetch_for_writing(next + at);
         // Looking early, while this rank would wait for an answer anyway, keeps the miss away from the next send.
         if (position_ - known_taken_ == Channel::window - 1) look_at_taken();
     }
