@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 
+#include "data/kernels.h"
 #include "simx/core.h"
 
 namespace simx {
@@ -27,7 +28,7 @@ void copy_short_runs(std::byte* to, ptrdiff_t to_stride, const std::byte* from, 
 
 void copy_long_runs(std::byte* to, ptrdiff_t to_stride, const std::byte* from, ptrdiff_t from_stride, size_t length,
                     size_t count) {
-    for (ptrdiff_t i = 0; i < ptrdiff_t(count); ++i) std::memcpy(to + i * to_stride, from + i * from_stride, length);
+    for (ptrdiff_t i = 0; i < ptrdiff_t(count); ++i) copy_bytes(to + i * to_stride, from + i * from_stride, length);
 }
 
 bool have_one_layout(const Data& one, const Data& other) {
@@ -44,6 +45,16 @@ void copy_through(std::span<std::byte> staging, const Data& to, const Data& from
 }
 
 } // namespace
+
+// The C library moves these with `rep movsb`. On AMD's Zen 3 that takes 15 times as long where the destination lies
+// just after the source within a page, as a large block from malloc does beside a cell or another such block.
+void copy_many_bytes(void* to, const void* from, size_t size) {
+    static const Kernels::Copy by_vectors = best_kernels().copy;
+    if (const size_t lead = (uintptr_t(to) - uintptr_t(from)) % (4 * KiB); lead > 0 && lead < 32)
+        by_vectors(static_cast<std::byte*>(to), static_cast<const std::byte*>(from), size);
+    else
+        std::memcpy(to, from, size);
+}
 
 void copy_between_gaps(Data to, Data from) {
     if (to.device_run() && from.device_run()) {

@@ -29,6 +29,11 @@ constexpr Number divide_up(Number dividend, Number divisor) {
     return (dividend + divisor - 1) / divisor;
 }
 
+void copy_many_bytes(void* to, const void* from, size_t size);
+inline void copy_bytes(void* to, const void* from, size_t size) {
+    size < 2 * KiB ? void(std::memcpy(to, from, size)) : copy_many_bytes(to, from, size);
+}
+
 struct Range {
     size_t offset, size;
 };
@@ -94,13 +99,13 @@ class Data {
 
     void pack(void* packed) const {
         if (contiguous())
-            std::memcpy(packed, address(), size_);
+            copy_bytes(packed, address(), size_);
         else
             simx_host_pack(gaps_, address(), offset_, size_, packed);
     }
     void unpack(const void* packed) const {
         if (contiguous())
-            std::memcpy(address(), packed, size_);
+            copy_bytes(address(), packed, size_);
         else
             simx_host_unpack(gaps_, address(), offset_, size_, packed);
     }

@@ -109,16 +109,21 @@ void reduce(std::byte* out, const std::byte* left, const std::byte* right, size_
     }
 }
 
-void stream(std::byte* to, const std::byte* from, size_t size) {
+template <bool streams>
+void copy(std::byte* to, const std::byte* from, size_t size) {
     const hn::ScalableTag<uint8_t> bytes;
     const size_t step = hn::Lanes(bytes);
     size_t at = std::min(size, -reinterpret_cast<uintptr_t>(to) % step);
     std::memcpy(to, from, at);
-    for (; at + step <= size; at += step)
-        hn::Stream(hn::LoadU(bytes, reinterpret_cast<const uint8_t*>(from + at)), bytes,
-                   reinterpret_cast<uint8_t*>(to + at));
+#pragma GCC unroll 4
+    for (; at + step <= size; at += step) {
+        const auto vector = hn::LoadU(bytes, reinterpret_cast<const uint8_t*>(from + at));
+        auto* const place = reinterpret_cast<uint8_t*>(to + at);
+        streams ? hn::Stream(vector, bytes, place) : hn::Store(vector, bytes, place);
+        asm(""); // or the compiler would call memcpy
+    }
     std::memcpy(to + at, from + at, size - at);
-    hwy::FlushStream();
+    if (streams) hwy::FlushStream();
 }
 
 template <class T, class Unordered = T>
@@ -158,7 +163,7 @@ constexpr void add_pair(Kernels& kernels, simx_element element) {
 }
 
 constexpr Kernels make_kernels() {
-    Kernels kernels{.reduce = {}, .stream = stream};
+    Kernels kernels{.reduce = {}, .copy = copy<false>, .stream = copy<true>};
     add_integers<uint8_t>(kernels, SIMX_INT8, SIMX_UINT8);
     add_integers<uint16_t>(kernels, SIMX_INT16, SIMX_UINT16);
     add_integers<uint32_t>(kernels, SIMX_INT32, SIMX_UINT32);

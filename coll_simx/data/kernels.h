@@ -14,8 +14,9 @@ using Kernel = void (*)(std::byte* out, const std::byte* left, const std::byte* 
 
 struct Kernels {
     Kernel reduce[SIMX_OPERATOR_COUNT][SIMX_ELEMENT_COUNT]; // null where MPI defines no such reduction
-    // Copies with stores that bypass the cache, and fences them.
-    void (*stream)(std::byte* to, const std::byte* from, size_t size);
+    using Copy = void (*)(std::byte* to, const std::byte* from, size_t size);
+    Copy copy;
+    Copy stream; // with stores that bypass the cache, and a fence
 };
 
 // The kernels of each instruction set that the running processor has, the best last.

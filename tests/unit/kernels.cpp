@@ -279,13 +279,15 @@ TEST(kernels, quiet_nans_raise_no_flags) {
     });
 }
 
-TEST(kernels, streaming_copy) {
+TEST(kernels, copy) {
     on_every_instruction_set([] {
-        for (size_t size = 0; size < 300; ++size) {
+        for (size_t turn = 0; turn < 1200; ++turn) {
+            const size_t size = turn / 2;
+            const auto copy = turn % 2 == 0 ? under_test->copy : under_test->stream;
             std::string from(size, 0), to(size + 128, '.'), expected = to;
             dice.fill(from.data(), size);
             const int at = dice.below(64);
-            under_test->stream(reinterpret_cast<std::byte*>(&to[at]), Misaligned(from.data(), size).data(), size);
+            copy(reinterpret_cast<std::byte*>(&to[at]), Misaligned(from.data(), size).data(), size);
             REQUIRE(to == expected.replace(at, size, from), size, " bytes at ", at);
         }
     });
