@@ -97,6 +97,8 @@ framework_sources = \
 	coll_simx/diagnostics/others.h \
 	coll_simx/diagnostics/report.cpp \
 	coll_simx/diagnostics/report.h \
+	coll_simx/engine/answers.cpp \
+	coll_simx/engine/answers.h \
 	coll_simx/engine/context.cpp \
 	coll_simx/engine/context.h \
 	coll_simx/engine/delivery.cpp \

@@ -138,6 +138,7 @@ class Execution final : public Executor, public Listed<> {
     const Turn* turn_of(int peer) const;
 
     Watch* watch = nullptr;
+    bool is_in_round = false;  // of progress, at whose end answers leave
     bool is_last_poll = false; // for now, though the call could go on
     bool follows_device_rules = false;
     int copy_failure = SIMX_SUCCESS; // of a copy with a device
@@ -168,5 +169,15 @@ class Execution final : public Executor, public Listed<> {
     const bool& crowded_;
     const std::atomic<int>& pending_; // calls of the process
 };
+
+inline void count_send(Execution& execution, size_t size) {
+    execution.counters().add(SIMX_MESSAGES);
+    execution.counters().add(SIMX_BYTES_MOVED, size);
+}
+
+inline void count_receive(Execution& execution, size_t size) {
+    execution.counters().add(SIMX_RECEIVES);
+    execution.counters().add(SIMX_BYTES_MOVED, size);
+}
 
 } // namespace simx

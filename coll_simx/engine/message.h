@@ -41,6 +41,7 @@ class Incoming : public Message {
     bool has_ended_while(bool wanted);
     // After the end: leaves the data in its room. Returns false if there was none, because it was cancelled.
     bool deliver();
+    size_t received() const { return outcome_ == SIMX_CANCELLED ? 0 : received_; }
 
   private:
     Data room_;

@@ -22,7 +22,8 @@ struct Process {
     Node node{host, settings, kernels, allowance, stockpile};
     Strays strays{node, *settings.threads};
     Executions executions{*this, *settings.threads};
-    Scheduler scheduler{node, executions, *settings.threads};
+    Answers answers{stockpile, *settings.threads};
+    Scheduler scheduler{node, executions, answers, *settings.threads};
     simx_devices devices = SIMX_NO_DEVICES;
     bool node_has_devices = false;
 };

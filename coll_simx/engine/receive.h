@@ -5,11 +5,6 @@
 
 namespace simx {
 
-inline void count_receive(Execution& execution, size_t size) {
-    execution.counters().add(SIMX_RECEIVES);
-    execution.counters().add(SIMX_BYTES_MOVED, size);
-}
-
 // Whether the call's next message is there, or comes in a moment, whole and of the expected size.
 inline bool has_arrived(Execution& execution, const Link& link, size_t size) {
     if (!link.has_channel || size > long_fragment || execution.takes_detours()) return false;

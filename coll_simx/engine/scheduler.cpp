@@ -84,7 +84,7 @@ bool Scheduler::run_ready(int parked) {
         taking.release();
 
         int outcome = admitted && !job->execution_ ? begin(*job) : SIMX_PENDING;
-        if (job->execution_) outcome = advance(*job, moved);
+        if (job->execution_) outcome = advance(*job, true, moved);
         auto held = lock_.hold();
         if (outcome == SIMX_PENDING) {
             put_aside(*job, false);
@@ -97,16 +97,19 @@ bool Scheduler::run_ready(int parked) {
         moved = true;
         simx_host_finished(job->owner_, outcome);
     }
+    answers_.flush();
     return moved;
 }
 
-int Scheduler::advance(Job& job, bool& moved) {
+int Scheduler::advance(Job& job, bool in_round, bool& moved) {
     Execution& execution = *job.execution_;
+    execution.is_in_round = in_round;
     for (int pass = 1; !execution.is_last_poll && !job.task_.done(); ++pass) {
         execution.is_last_poll = pass == most_passes;
         if (!execution.poll()) break;
         moved = true;
     }
+    execution.is_in_round = false;
     if (std::exchange(execution.is_last_poll, false)) execution.keep_polling();
     return job.task_.done() || execution.failure() ? end(job) : SIMX_PENDING;
 }

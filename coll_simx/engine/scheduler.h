@@ -2,6 +2,7 @@
 // cannot go on is parked until a channel or a message wakes it, so progress costs time only for those that can move.
 #pragma once
 
+#include "engine/answers.h"
 #include "engine/executions.h"
 
 namespace simx {
@@ -37,8 +38,8 @@ class Job : public Sleeper, public Listed<Scheduler>, public Listed<Sequence> {
 // Its lock is never held while a job runs, so any thread may submit or progress, also from inside a job.
 class Scheduler {
   public:
-    Scheduler(Node& node, Executions& executions, const bool& threads)
-        : node_(node), executions_(executions), lock_(threads) {}
+    Scheduler(Node& node, Executions& executions, Answers& answers, const bool& threads)
+        : node_(node), executions_(executions), answers_(answers), lock_(threads) {}
 
     // Returns the job's outcome if it ends at once, and otherwise SIMX_PENDING. A `lazy` one begins in progress().
     int submit(std::derived_from<Job> auto& job, Context& context, Sequence& sequence, uint32_t number, bool lazy) {
@@ -53,7 +54,7 @@ class Scheduler {
 
         bool moved = false;
         int outcome = begin(job);
-        if (outcome == SIMX_PENDING) outcome = job.task_.done() ? end(job) : advance(job, moved);
+        if (outcome == SIMX_PENDING) outcome = job.task_.done() ? end(job) : advance(job, false, moved);
         if (!alone || outcome == SIMX_PENDING) return enter(job, outcome, false);
         sequence.oldest.store(sequence.next = number + 1, std::memory_order_relaxed);
         return outcome;
@@ -84,7 +85,7 @@ class Scheduler {
         job.task_ = job.execution_->launch([&] { return job.begin(*job.execution_); });
         return SIMX_PENDING;
     }
-    int advance(Job& job, bool& moved);
+    int advance(Job& job, bool in_round, bool& moved);
     int end(Job& job) {
         job.task_ = {};
         return executions_.give_back(*std::exchange(job.execution_, nullptr));
@@ -99,6 +100,7 @@ class Scheduler {
 
     Node& node_;
     Executions& executions_;
+    Answers& answers_;
     OptionalLock lock_;
     List<Job, Scheduler> ready_, parked_;
     int ready_count_ = 0;

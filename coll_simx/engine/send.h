@@ -8,8 +8,7 @@ namespace simx {
 Task send_slowly(Execution& execution, Link link, Data data);
 
 inline Task send(Execution& execution, const Link& link, const Data& data) {
-    execution.counters().add(SIMX_MESSAGES);
-    execution.counters().add(SIMX_BYTES_MOVED, data.size());
+    count_send(execution, data.size());
     if (link.has_channel && !execution.takes_detours() && !(execution.is_sending() && execution.turn_of(link.peer)) &&
         link.neighbor->outbox.send_at_once(execution.envelope(link), data)) {
         execution.counters().add(SIMX_SHARED_MESSAGES);

@@ -1,5 +1,5 @@
 // Names a call in the host's messages, which have only a tag for that. Half of the tags are for persistent requests.
-// The rest are eight equal slices: one for each other sequence, and one for fragments that found no cell.
+// The rest are eight equal slices: one for each other sequence, and one for fragments and answers.
 #pragma once
 
 #include <algorithm>
@@ -32,7 +32,8 @@ class Tags {
         if (sequence < Sequence::first_request) return int(sequence * slice_ + (number * variants + variant) % slice_);
         return int(8 * slice_ + (sequence - Sequence::first_request) * per_request() + number % per_request());
     }
-    int of_fragment(uint32_t number) const { return int(7 * slice_ + number % slice_); }
+    int of_fragment(uint32_t number) const { return int(7 * slice_ + number % (slice_ - 1)); }
+    int of_answers() const { return int(8 * slice_ - 1); }
 
     // How many calls of a sequence may be under way, well before their tags come round.
     uint32_t most_at_once() const { return slice_ / variants / 2; }

@@ -101,6 +101,12 @@ class Team {
         const Link source = link(from);
         source.neighbor->inbox.read_whole(execution_->envelope(source), size, use);
     }
+    // See Answers. The first says whether all ranks are to use the other two, for answers of that size.
+    bool bundles_answers(size_t size) const {
+        return execution_->sleeper() && size <= Answers::longest && !peers_ && !one_node_ && !has_hierarchy();
+    }
+    Task answer(int to, const Data& data) const { return Answers::give(*execution_, peer(to), data); }
+    Task await_answer(int from, const Data& data) const { return Answers::await(*execution_, peer(from), data); }
     // Messages without data.
     Task signal(int to) const { return simx::send(*execution_, link(to), {}); }
     Task await_signal(int from) const { return simx::receive(*execution_, link(from), {}); }

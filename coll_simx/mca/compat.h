@@ -63,6 +63,11 @@ static inline int compat_get_bytes(const char* key, opal_process_name_t peer, in
     return OPAL_SUCCESS;
 }
 
+static inline bool compat_is_oversubscribed(void) {
+    const char* const verdict = getenv("OMPI_MCA_mpi_oversubscribe");
+    return verdict && strcmp(verdict, "1") == 0;
+}
+
 static inline unsigned compat_communicator_index(const ompi_communicator_t* comm) {
     return comm->c_contextid;
 }
@@ -157,6 +162,10 @@ static inline int compat_get_bytes(const char* key, opal_process_name_t peer, in
     }
     PMIX_VALUE_RELEASE(value);
     return PMIX_SUCCESS;
+}
+
+static inline bool compat_is_oversubscribed(void) {
+    return ompi_mpi_oversubscribed;
 }
 
 static inline unsigned compat_communicator_index(const ompi_communicator_t* comm) {

@@ -49,6 +49,7 @@ static int open_component(void) {
     simx_state.tuned_takes_settings = simx_tuned_takes_settings();
     simx_state.settings.threads = &opal_uses_threads;
     simx_state.settings.crowded = &ompi_mpi_yield_when_idle;
+    simx_state.settings.oversubscribed = compat_is_oversubscribed();
     simx_state.settings.never_shares = compat_fault_tolerance_is_on(); /* only the PML notices that a peer has died */
     const char* const preloaded = getenv("LD_PRELOAD");
     simx_state.settings.tracks_definedness = preloaded && strstr(preloaded, "vgpreload_memcheck");

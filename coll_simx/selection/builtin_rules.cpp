@@ -62,8 +62,8 @@ allreduce,allgather,allgatherv crowded=yes ranks=4 nodes=3 bytes=-16k multiplyin
 allreduce               crowded=yes bytes=-60k           leader
 allreduce               crowded=yes                      lanes segment=480k
 allreduce               crowded=yes per_node=1 nodes=2   multiplying segment=60k
-allreduce               crowded=yes per_node=1 nodes=3-4 bytes=-8k tree radix=2
-allreduce               crowded=yes per_node=1 nodes=3 bytes=-60k tree
+allreduce               crowded=yes per_node=1 nodes=3 bytes=-60k star
+allreduce               crowded=yes per_node=1 nodes=4 bytes=-8k tree radix=2
 allreduce               crowded=yes bytes=-60k           multiplying radix=2
 allreduce               crowded=yes nodes=3              circulant radix=4 segment=180k
 allreduce               crowded=yes                      circulant radix=4 segment=240k
@@ -170,6 +170,13 @@ scan,exscan             ranks=-64 bytes=1M-              chain
 scan,exscan                                              doubling
 
 neighbor_allgather,neighbor_allgatherv,neighbor_alltoall,neighbor_alltoallv,neighbor_alltoallw direct
+)";
+
+// These come first for nonblocking and persistent calls on one node whose ranks share processors. Such calls come in
+// numbers, so the least work in all wins. A blocking call's algorithm combines in rank order too, and so gives the same
+// bits.
+constexpr std::string_view rules_for_shared_cores = R"(
+allreduce               nodes=1 ranks=4-8 bytes=-128k    star
 )";
 
 // These come first for a call that moves blocks of 4 KiB or more where there are devices, and for its steps. They keep

@@ -7,13 +7,20 @@ namespace {
 
 bool fits_call(const Rule& rule, const Team& team, const Call& call) {
     return rule.bytes.contains(call.bytes) && rule.ranks.contains(team.size()) &&
-           (!rule.for_devices || team.execution().follows_device_rules);
+           (!rule.condition || rule.condition(team));
 }
 
 bool fits_nodes(const Rule& rule, const Team& team) {
     const Groups nodes = team.nodes();
     return rule.nodes.contains(nodes.count()) && rule.per_node.contains(nodes.largest()) &&
            rule.crowded.contains(team.is_crowded());
+}
+
+// Open MPI waits for its own calls one by one.
+bool is_pending_on_shared_cores(const Team& team) {
+    const Execution& execution = team.execution();
+    return execution.sleeper() && execution.sequence().name != Sequence::for_host &&
+           execution.context().on_one_node() && team.process().settings.oversubscribed;
 }
 
 bool depends_on_nodes(const Rule& rule) {
@@ -39,13 +46,17 @@ Rules::Rules(const simx_settings& settings)
     if (!file_.empty())
         for (const Rule& rule : parse_rules(read_rules_file(file_), file_))
             if (!is_pinned(rule.collective)) rules_[rule.collective].push_back(rule);
-    for (const std::string_view text : {reproducible_ ? reproducible_rules : "", device_rules, builtin_rules}) {
+    const auto add = [&](std::string_view text, decltype(Rule::condition) condition) {
         for (Rule rule : parse_rules(text, "built-in rules")) {
             rule.line = 0;
-            rule.for_devices = text.data() == device_rules.data();
+            rule.condition = condition;
             rules_[rule.collective].push_back(rule);
         }
-    }
+    };
+    if (reproducible_) add(reproducible_rules, nullptr);
+    add(device_rules, [](const Team& team) { return team.execution().follows_device_rules; });
+    add(rules_for_shared_cores, is_pending_on_shared_cores);
+    add(builtin_rules, nullptr);
 }
 
 Choice Rules::choose(const Team& team, const Call& call, const Entry* only) const {

@@ -24,9 +24,9 @@ struct Rule {
     Interval crowded; // of 0 and 1
     size_t segment = SIMX_AUTO;
     int radix = SIMX_AUTO;
-    int line = 0;           // in the user's file, or 0
-    Interval per_node = {}; // the ranks on the fullest node
-    bool for_devices = false;
+    int line = 0;                                  // in the user's file, or 0
+    Interval per_node = {};                        // the ranks on the fullest node
+    bool (*condition)(const Team& team) = nullptr; // of a built-in rule, beyond what a file can say
 
     bool leaves() const { return algorithm == &none_entry; }
 };
@@ -88,7 +88,7 @@ struct RuledProcess : Process {
     const Rules rules;
 };
 
-extern const std::string_view builtin_rules, reproducible_rules, device_rules;
+extern const std::string_view builtin_rules, reproducible_rules, device_rules, rules_for_shared_cores;
 
 // Folds a value into a hash.
 inline uint64_t mix(uint64_t hash, uint64_t value) {

@@ -37,6 +37,7 @@ typedef struct simx_forced {
 typedef struct simx_settings {
     size_t shared_memory_limit;
     int neighbors, own_neighbor; /* how many there are, and this process's number among them */
+    bool oversubscribed;         /* by the launcher, which tells all neighbours the same */
     bool never_shares;           /* all messages must be the host's, on every process */
     bool tracks_definedness;     /* a tool would take bytes that another process writes here for undefined */
     const char* rules_file;      /* or null */

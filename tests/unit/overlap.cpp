@@ -39,6 +39,19 @@ TESTS(overlap, a_hundred_short_allreduces_share_their_waits, 3) {
     REQUIRE_THAT(rounds_for(communicator, {{simx_allreduce}}, 100), <=, one + 2);
 }
 
+TEST(overlap, answers_of_one_round_share_a_message) {
+    Machine machine(3);
+    Communicator communicator(
+        machine, {.nodes = {0, 1, 2}, .eager_percent = 100, .forced = {algorithm_named(simx_allreduce, "star"), 0, 0}});
+    rounds_for(communicator, {{simx_allreduce}}, 1);
+    machine.lock_step = true;
+    Batch batch(communicator, {{simx_allreduce}, {simx_allreduce, 200}}, 100);
+    const auto before = machine[0].messages.load();
+    for (int member = 0; member < 3; ++member) batch.start(member);
+    batch.finish();
+    REQUIRE_THAT(machine[0].messages.load() - before, <=, 12);
+}
+
 TESTS(overlap, one_progress_advances_all_calls, 3) {
     Machine machine(6);
     machine.meet_all();
