@@ -84,7 +84,7 @@ void Inbox::stash_all() {
 }
 
 void Inbox::update_congestion() {
-    const bool congested = stash_.fragments() >= congesting_fragments / (congested_ ? 2 : 1);
+    const bool congested = stash_.fragments() >= stash_.waits() + congesting_fragments / (congested_ ? 2 : 1);
     if (std::exchange(congested_, congested) != congested)
         channel_->congested.store(congested, std::memory_order_relaxed);
 }

@@ -31,6 +31,7 @@ class Stash {
 
     bool empty() const { return entries_ == 0; }
     size_t fragments() const { return fragments_; }
+    size_t waits() const { return entries_ - fragments_; }
     // These two need it not to be empty.
     Kept* first_kept(CallId call) const { return first_in(bucket(call).kept, call); }
     Wait* first_wait(CallId call) const { return first_in(bucket(call).waits, call); }
