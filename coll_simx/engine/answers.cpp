@@ -135,7 +135,8 @@ class Answers::Wait : public Listed<> {
         for (Label label{}; !bundle.empty(); bundle = bundle.from(sizeof label + label.size)) {
             std::memcpy(&label, bundle.address(), sizeof label);
             Wait* const wait = next_alike([&](const Wait& other) {
-                return !other.size_ && other.execution_.sequence().name == label.sequence && other.execution_.number() == label.number;
+                return !other.size_ && other.execution_.sequence().name == label.sequence &&
+                       other.execution_.number() == label.number;
             });
             if (!wait) continue; // its call has failed
             copy(wait->room_, bundle[{sizeof label, label.size}]);
