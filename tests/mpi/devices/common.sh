@@ -23,4 +23,5 @@ compare_with_stock() {
         END { exit failures > 0 || rows == 0 }' "$TMPDIR/stock" "$TMPDIR/simx" || fail "simx costs devices more than stock"
 }
 
+# shellcheck disable=SC2034 # The drivers use it.
 readonly whole_blocks=$((1 << 30))
