@@ -41,8 +41,10 @@ static bool read_neighbors(void) {
     if (neighbors) neighbors[neighbor_count++] = self;
     char* rest = NULL;
     for (const char* word = neighbors && !error && list ? strtok_r(list, ",", &rest) : NULL; word;
-         word = strtok_r(NULL, ",", &rest))
-        if ((neighbors[neighbor_count] = strtoul(word, NULL, 10)) != self) ++neighbor_count;
+         word = strtok_r(NULL, ",", &rest)) {
+        neighbors[neighbor_count] = strtoul(word, NULL, 10);
+        if (neighbors[neighbor_count] != self) ++neighbor_count;
+    }
     free(list);
     if (!neighbors) return false;
     qsort(neighbors, neighbor_count, sizeof *neighbors, compare);
