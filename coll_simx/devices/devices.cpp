@@ -16,7 +16,7 @@ bool moves_long_blocks(const Call& call) {
 
 } // namespace
 
-BlockCounts::BlockCounts(const simx_group& group, const Call& call) : in(1), out(1) {
+BlockCounts::BlockCounts(const simx_group& group, const Call& call) {
     const int peers = group.remote_size ? group.remote_size : group.size;
     switch (call.collective) {
         case simx_scatter:

@@ -32,7 +32,7 @@ Task reduce_with_devices(const Team& team, Call call, Choice choice);
 // How many blocks a rank's buffers have.
 struct BlockCounts {
     BlockCounts(const simx_group& group, const Call& call);
-    int in, out;
+    int in = 1, out = 1;
 };
 
 // A vector of up to this many bytes is staged in one piece.

@@ -81,6 +81,7 @@ RequestNames& Context::request_names(bool skippable) {
     Names* const names = shared_instance(names_, [&] {
         const int count = tags_.requests() / (group_.remote_size > 0 ? 2 : 1);
         const bool& threads = *process_.settings.threads;
+        // NOLINTNEXTLINE(modernize-make-unique): the members cannot be moved
         return std::unique_ptr<Names>(
             new Names{{Sequence::first_request, count, threads}, {Sequence::first_request + count, count, threads}});
     });

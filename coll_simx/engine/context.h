@@ -90,7 +90,7 @@ class Context {
     bool one_node_ = true;
     std::atomic<bool> has_devices_ = false;
     Tags tags_;
-    Sequence sequences_[5];
+    Sequence sequences_[5]; // NOLINT(modernize-use-default-member-init): they depend on the group
 
     // These are made when first needed.
     std::atomic<std::atomic<uint8_t>*> unanswered_ = nullptr; // messages to each peer since it proved to keep up

@@ -43,7 +43,7 @@ bool Execution::poll() {
     restless_ = false;
     bool moved = false;
     try {
-        moved = Executor::poll();
+        moved = resume_ready();
         idle_polls_ = moved ? 0 : (crowded_ ? after_yield(idle_polls_) : idle_polls_) + 1;
         if (!moved && idle_polls_ % polls_per_knock == 0) {
             knock();

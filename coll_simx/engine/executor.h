@@ -34,7 +34,7 @@ class Executor {
 
     // Resumes each coroutine whose condition holds, and returns whether there was any. Children suspend before their
     // parents, so one pass carries an event to the top.
-    bool poll() {
+    bool resume_ready() {
         bool resumed = false;
         Waiter* const last = waiters_.back();
         for (Waiter* waiter = waiters_.front(); waiter && !failure_;) {

@@ -27,7 +27,7 @@ class Collection {
 
     // Whether a fragment is there, or waiting for one makes no more sense.
     bool can_go_on() {
-        search_ = inbox_.search(*place_);
+        search_ = inbox_.search(place());
         return search_ != Search::nothing || execution_.has_left() || (note_ && may_fetch_now());
     }
     bool has_fragment() const { return search_ == Search::found && !execution_.has_left(); }
@@ -41,6 +41,7 @@ class Collection {
     void end();
 
   private:
+    const Inbox::Place& place() const { return *place_; } // NOLINT(bugprone-unchecked-optional-access): until end()
     Ticket& ticket() const { return Ticket::in(*note_); }
     Inbox::Arrival take(const Data& room);
     void advance(size_t size, const Data& room, bool last);
@@ -84,7 +85,7 @@ void Collection::outwait_writer() const {
 }
 
 Inbox::Arrival Collection::take(const Data& room) {
-    const Inbox::Arrival arrival = inbox_.take(*place_, room);
+    const Inbox::Arrival arrival = inbox_.take(place(), room);
     if (envelope_.length > 0 && execution_.is_wrong_length(arrival.length, envelope_.length))
         execution_.mistrust(SIMX_ERROR_TRUNCATED);
     dry_since_ = 0;
@@ -92,7 +93,7 @@ Inbox::Arrival Collection::take(const Data& room) {
 }
 
 bool Collection::lend_to(Parcel& parcel) {
-    if (!has_fragment() || !inbox_.is_next_in_cell(*place_, parcel.size())) return false;
+    if (!has_fragment() || !inbox_.is_next_in_cell(place(), parcel.size())) return false;
     parcel.borrow(inbox_, take({}).reference);
     return true;
 }
@@ -203,7 +204,7 @@ Task Collection::collect_for_device(Collection& self, Data room) {
     const auto store = [&] { copy(room[{stored, self.arrived_ - stored}], landing.data()); };
     for (; !self.ended_; co_await next_turn(self.peer_)) {
         co_await Until([&] { return self.can_go_on(); }, self.peer_);
-        if (self.has_fragment() && self.inbox_.next_carrier(*self.place_) == Carrier::message) {
+        if (self.has_fragment() && self.inbox_.next_carrier(self.place()) == Carrier::message) {
             store();
             co_await self.collect(room);
             stored = self.arrived_;

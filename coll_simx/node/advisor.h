@@ -27,7 +27,7 @@ struct alignas(2) Advice {
 // Messages of similar length behave alike, since they fit the same caches.
 inline constexpr int size_classes = 5;
 inline int size_class(size_t message_size) {
-    return std::min(int(std::bit_width(message_size / (8 * KiB)) + 2) / 3, size_classes - 1);
+    return std::min<int>((std::bit_width(message_size / (8 * KiB)) + 2) / 3, size_classes - 1);
 }
 
 // Advises on one size class. Now and then it has each method used for a few fragments of the real traffic, and keeps

@@ -36,7 +36,7 @@ class FreeLists {
     struct Block {
         Block* next;
     };
-    static constexpr int shelf(size_t size) { return int(std::bit_width((size - 1) | 63)) - 6; }
+    static constexpr int shelf(size_t size) { return std::bit_width((size - 1) | 63) - 6; }
 
     Block* heads_[std::bit_width(largest) - 6] = {};
 };

@@ -86,7 +86,8 @@ void Buffer::allocate(bool reduces, Dice& dice) {
     memory_.assign(front_guard + used.end - used.begin + guard_bytes, filler_);
     const bool may_use_device =
         Device::chosen() && (!Device::is_unknown() || (!reduces && std::ranges::all_of(layouts_, is_dense)));
-    twin_.emplace(std::as_writable_bytes(std::span(memory_)), may_use_device && !dice.fork(0).one_in(3));
+    twin_ =
+        std::make_unique<Twin>(std::as_writable_bytes(std::span(memory_)), may_use_device && !dice.fork(0).one_in(3));
     origin_ = static_cast<std::byte*>(twin_->address()) + (front_guard - used.begin);
 }
 

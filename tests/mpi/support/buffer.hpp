@@ -2,7 +2,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -48,7 +47,7 @@ class Buffer {
     std::vector<MPI_Aint> offsets_; // in bytes
     uint8_t filler_;
     std::vector<uint8_t> memory_;
-    std::optional<Twin> twin_;
+    std::unique_ptr<Twin> twin_;
     void* origin_ = nullptr; // as MPI sees it
 };
 

@@ -16,7 +16,8 @@ namespace {
 class Mock final : public Device {
   public:
     void* allocate(size_t size) override {
-        return reinterpret_cast<void*>(reinterpret_cast<uintptr_t>(std::malloc(size)) + MOCK_DISTANCE);
+        const auto in_host = reinterpret_cast<uintptr_t>(std::malloc(size));
+        return reinterpret_cast<void*>(in_host + MOCK_DISTANCE);
     }
     void release(void* address) override { std::free(mock_reach(address)); }
     void copy(void* to, const void* from, size_t size) override { std::memcpy(mock_reach(to), mock_reach(from), size); }
@@ -37,7 +38,7 @@ class Cuda final : public Device {
         void* context = nullptr;
         call("cuInit", 0U);
         call("cuDeviceGetCount", &count);
-        call("cuDeviceGet", &device, local_rank ? std::atoi(local_rank) % count : 0);
+        call("cuDeviceGet", &device, local_rank ? std::stoi(local_rank) % count : 0);
         call("cuDevicePrimaryCtxRetain", &context, device);
         call("cuCtxSetCurrent", context);
         count_copies();
