@@ -40,12 +40,9 @@ std::optional<int> RequestNames::tag_of_ended_start(const Tags& tags, uint32_t a
     const uint32_t requests_ago = age / tags.per_request(), starts_ago = age % tags.per_request();
     if (requests_ago >= first_unused_ - first_) return std::nullopt;
     const uint32_t name = first_unused_ - 1 - requests_ago;
-    const auto found = live_.find(name);
-    if (found == live_.end()) return tags.of_call(name, starts_ago, 0);
-    // The other tags are those of starts to come, where a peer may be already.
-    const uint32_t oldest = found->second.oldest.load(std::memory_order_relaxed);
-    if (starts_ago >= std::min(oldest, tags.per_request() / 4)) return std::nullopt;
-    return tags.of_call(name, oldest - 1 - starts_ago, 0);
+    // Any tag of a living request may be that of a start to come, where a peer is already.
+    if (live_.contains(name)) return std::nullopt;
+    return tags.of_call(name, starts_ago, 0);
 }
 
 uint64_t RequestNames::in_use() {

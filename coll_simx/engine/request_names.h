@@ -29,7 +29,7 @@ class RequestNames {
 
     // False where that is not certain.
     bool is_over(uint32_t name, uint32_t number);
-    // Counts back through the tags of the requests. Nothing where a message with that tag could still be wanted.
+    // Counts back through the tags of the requests. Nothing for one that has not been freed.
     std::optional<int> tag_of_ended_start(const Tags& tags, uint32_t age);
 
   private:

@@ -1,4 +1,6 @@
 // A message that its call never receives must not reach a later call.
+#include <unistd.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -87,6 +89,30 @@ TEST(strays, a_root_expects_no_block_hundreds_of_times) {
     for (int call = 0; call < 200; ++call)
         MPI_Gatherv(&stray, 1, MPI_INT, output.data(), counts.data(), displacements.data(), MPI_INT, 0, comm->handle);
     check_later_calls(*comm);
+}
+
+// The root gets so far ahead that the request's tags come round, while rank 1 waits for rank 2 and looks for strays.
+TEST(strays, later_starts_of_a_request_are_none) {
+    constexpr int starts = 100;
+    const auto comm = duplicate_world();
+    if (comm->size < 3) return;
+    int value = 0, late = 0;
+    std::vector<int> gathered(size_t{starts} * comm->size);
+    std::vector<MPI_Request> gathers(starts);
+    Call bcast("bcast", Form::persistent, {{}, {&value, 1, MPI_INT}, MPI_OP_NULL, 0, comm->handle});
+    for (int start = 0; start < starts; ++start) {
+        value = comm->rank == 0 ? start : -1;
+        bcast.run();
+        EXPECT(value == start, "start %d gives %d", start, value);
+        MPI_Igather(&stray, 1, MPI_INT, &gathered[size_t(start) * comm->size], 1, MPI_INT, 0, comm->handle,
+                    &gathers[start]);
+        if (start != 2) continue;
+        if (comm->rank == 2) usleep(300'000);
+        MPI_Request request;
+        MPI_Ibcast(&late, 1, MPI_INT, 2, comm->handle, &request);
+        comm->rank == 0 ? gathers.push_back(request) : void(MPI_Wait(&request, MPI_STATUS_IGNORE));
+    }
+    MPI_Waitall(int(gathers.size()), gathers.data(), MPI_STATUSES_IGNORE);
 }
 
 TEST(strays, a_root_expects_half_the_vector) {
