@@ -62,7 +62,7 @@ allreduce,allgather,allgatherv crowded=yes ranks=4 nodes=3 bytes=-16k multiplyin
 allreduce               crowded=yes bytes=-60k           leader
 allreduce               crowded=yes                      lanes segment=480k
 allreduce               crowded=yes per_node=1 nodes=2   multiplying segment=60k
-allreduce               crowded=yes per_node=1 nodes=3 bytes=-60k star
+allreduce               crowded=yes per_node=1 nodes=3 bytes=-120k star segment=60k
 allreduce               crowded=yes per_node=1 nodes=4 bytes=-8k tree radix=2
 allreduce               crowded=yes bytes=-60k           multiplying radix=2
 allreduce               crowded=yes nodes=3              circulant radix=4 segment=180k
