@@ -5,7 +5,10 @@
 #include <signal.h>
 #include <time.h>
 
-static _Thread_local bool is_waiting;
+static _Thread_local struct {
+    bool is_waiting;
+    bool is_busy; /* in a pending call's turn, or in a probe */
+} thread;
 static unsigned idle_rounds; /* threads may lose a count */
 
 static struct {
@@ -17,7 +20,12 @@ static struct {
 
 static int progress(void) {
     enum { IDLE_ROUNDS_PER_YIELD = 1024 };
+    /* A PML may run the progress loop in any function. If pending calls took turns in there, each could nest the next.
+     */
+    if (thread.is_busy) return opal_progress_yield_when_idle;
+    thread.is_busy = true;
     const simx_activity activity = simx_progress(simx_state.process);
+    thread.is_busy = false;
     if (activity != SIMX_NOTHING_PENDING) {
         /* The awaited rank may share this core without Open MPI knowing. */
         const unsigned idle = activity == SIMX_MOVED ? 0 : __atomic_load_n(&idle_rounds, __ATOMIC_RELAXED) + 1;
@@ -27,13 +35,13 @@ static int progress(void) {
     }
     /* When ranks outnumber cores, Open MPI gives up the processor after a round unless a callback reports work. TCP
      * reports none, so even the round that brings the awaited message would end that way. */
-    return opal_progress_yield_when_idle && is_waiting;
+    return opal_progress_yield_when_idle && thread.is_waiting;
 }
 
-bool simx_keep_processor(bool keep) {
-    const bool kept = is_waiting;
-    is_waiting = keep;
-    return kept;
+bool simx_hold_progress(bool hold) {
+    const bool held = thread.is_busy;
+    thread.is_busy = hold;
+    return held;
 }
 
 void simx_host_wait(simx_host* host) {
@@ -42,9 +50,10 @@ void simx_host_wait(simx_host* host) {
         opal_progress();
         return;
     }
-    const bool kept = simx_keep_processor(true);
+    const bool was_waiting = thread.is_waiting;
+    thread.is_waiting = true;
     opal_progress();
-    simx_keep_processor(kept);
+    thread.is_waiting = was_waiting;
 }
 
 void simx_host_yield(simx_host* host) {

@@ -8,8 +8,8 @@
 void simx_open_progress(void);
 /* After a call has been left pending. */
 void simx_note_pending(void);
-/* Whether this thread keeps its processor in the progress loop. Returns the previous value. */
-bool simx_keep_processor(bool keep);
+/* While held, this thread's progress loop gives no call a turn and keeps the processor. Returns the previous value. */
+bool simx_hold_progress(bool hold);
 void simx_stop_progress_thread(void);
 void simx_close_progress(void);
 

@@ -125,9 +125,9 @@ bool simx_host_probe(simx_network* network, int tag, int* peer, size_t* size) {
     for (int side = 0; side < (network->local == network->comm ? 1 : 2); ++side) {
         ompi_status_public_t status;
         int found = 0;
-        const bool kept = simx_keep_processor(true); /* a probe that finds nothing runs the progress loop */
+        const bool held = simx_hold_progress(true); /* a probe that finds nothing runs the progress loop */
         const int error = MCA_PML_CALL(iprobe(MPI_ANY_SOURCE, simx_pml_tag(tag), comms[side], &found, &status));
-        simx_keep_processor(kept);
+        simx_hold_progress(held);
         if (error || !found) continue;
         *peer = status.MPI_SOURCE + side * network->local_size;
         *size = status._ucount;

@@ -57,5 +57,23 @@ TEST(stack, pending_calls_take_little_stack) {
     });
 }
 
+// Calls that have long been idle probe for strays, all at about the same time, and a probe runs the progress loop.
+TEST(stack, idle_calls_take_little_stack) {
+    const auto comm = duplicate_world();
+    PlainCalls calls;
+    const auto start_all = [&] {
+        while (calls.size() < 40) calls.emplace_back("allreduce", Form::nonblocking, 1, *comm).start();
+    };
+    if (comm->rank > 0) {
+        start_all();
+        expect_small_stack("testing idle calls", [&] {
+            for (int tests = 0; tests < 100'000; ++tests) calls.back().test();
+        });
+    }
+    MPI_Barrier(MPI_COMM_WORLD);
+    start_all();
+    for (PlainCall& call : calls) call.finish();
+}
+
 } // namespace
 } // namespace mpi_test
