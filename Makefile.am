@@ -15,7 +15,7 @@ check_LTLIBRARIES =
 check_SCRIPTS =
 TESTS =
 CLEANFILES =
-EXTRA_DIST = CHANGELOG.md LICENSE README.md autogen.sh bootstrap config/debian.sh config/stand-in docs
+EXTRA_DIST = CHANGELOG.md LICENSE README.md autogen.sh bootstrap config/debian.sh config/ompi-headers config/stand-in docs
 
 include coll_simx/Makefile.inc
 include tools/Makefile.inc
@@ -30,3 +30,8 @@ include tests/sim/Makefile.inc
 include tests/rules/Makefile.inc
 include tests/diagnosis/Makefile.inc
 include tests/outside/Makefile.inc
+include tests/sites/Makefile.inc
+
+DISTCLEANFILES = ompi-headers.log ompi-info.log
+distclean-local:
+	rm -rf ompi-headers

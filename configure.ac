@@ -32,4 +32,4 @@ SIMX_SIMGRID
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
-AC_MSG_NOTICE([simx will be built for Open MPI $simx_ompi_version and installed in $componentdir])
+SIMX_SUMMARY

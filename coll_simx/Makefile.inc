@@ -206,8 +206,16 @@ nodist_libcore_la_SOURCES = coll_simx/all_algorithms.cpp
 libcore_la_CXXFLAGS = $(AM_CXXFLAGS) $(HWLOC_CFLAGS) $(HIGHWAY_CFLAGS) -fvisibility=hidden -fno-plt
 libcore_la_LIBADD = $(HWLOC_LIBS)
 
-component_LTLIBRARIES = mca_coll_simx.la
-mca_coll_simx_la_SOURCES = \
+mca_cflags = $(AM_CFLAGS) $(OMPI_CPPFLAGS) -idirafter $(srcdir)/config/stand-in -fvisibility=hidden -fno-plt
+component_LTLIBRARIES = libsimx.la mca_coll_simx.la
+
+mca_coll_simx_la_SOURCES = coll_simx/mca/loader.c coll_simx/mca/output.c
+mca_coll_simx_la_CFLAGS = $(mca_cflags)
+mca_coll_simx_la_LIBADD = -ldl -lpthread
+mca_coll_simx_la_LDFLAGS = -module -avoid-version -Wl,-z,defs
+EXTRA_mca_coll_simx_la_DEPENDENCIES = libsimx.la
+
+libsimx_la_SOURCES = \
 	coll_simx/linux/memory.cpp \
 	coll_simx/linux/memory.h \
 	coll_simx/mca/above.c \
@@ -216,6 +224,7 @@ mca_coll_simx_la_SOURCES = \
 	coll_simx/mca/agreement.h \
 	coll_simx/mca/attachment.c \
 	coll_simx/mca/attachment.h \
+	coll_simx/mca/attributes.h \
 	coll_simx/mca/below.c \
 	coll_simx/mca/below.h \
 	coll_simx/mca/collectives.c \
@@ -231,12 +240,15 @@ mca_coll_simx_la_SOURCES = \
 	coll_simx/mca/devices.h \
 	coll_simx/mca/exchange.c \
 	coll_simx/mca/exchange.h \
+	coll_simx/mca/fit.h \
 	coll_simx/mca/index.c \
 	coll_simx/mca/locality.c \
 	coll_simx/mca/locality.h \
 	coll_simx/mca/module.c \
 	coll_simx/mca/module.h \
 	coll_simx/mca/operation.c \
+	coll_simx/mca/output.c \
+	coll_simx/mca/output.h \
 	coll_simx/mca/packing.c \
 	coll_simx/mca/parameters.c \
 	coll_simx/mca/parameters.h \
@@ -258,15 +270,15 @@ mca_coll_simx_la_SOURCES = \
 	coll_simx/mca/transport.c \
 	coll_simx/mca/tuned.c \
 	coll_simx/mca/tuned.h
-mca_coll_simx_la_CFLAGS = $(AM_CFLAGS) $(OMPI_CPPFLAGS) -idirafter $(srcdir)/config/stand-in -fvisibility=hidden -fno-plt
-mca_coll_simx_la_CXXFLAGS = $(libcore_la_CXXFLAGS)
-mca_coll_simx_la_LIBADD = libcore.la $(OMPI_LIBS) -ldl -lpthread
-# Components are loaded into one namespace, so everything but the component itself stays hidden.
-mca_coll_simx_la_LDFLAGS = -module -avoid-version -Wl,-z,defs -Wl,--version-script=$(srcdir)/coll_simx/exports.map
+libsimx_la_CFLAGS = $(mca_cflags)
+libsimx_la_CXXFLAGS = $(libcore_la_CXXFLAGS)
+libsimx_la_LIBADD = libcore.la $(OMPI_LIBS) -ldl -lpthread
+# Everything but the component stays hidden, so that the program's symbols never take the place of simx's.
+libsimx_la_LDFLAGS = -module -avoid-version -Wl,-z,defs -Wl,--version-script=$(srcdir)/coll_simx/exports.map
 EXTRA_DIST += coll_simx/exports.map
 
-# Open MPI loads the shared object itself, and has no use for Libtool's description of it.
+# Open MPI loads the shared objects itself, and has no use for Libtool's descriptions.
 install-data-hook:
-	rm -f '$(DESTDIR)$(componentdir)/mca_coll_simx.la'
+	rm -f '$(DESTDIR)$(componentdir)/mca_coll_simx.la' '$(DESTDIR)$(componentdir)/libsimx.la'
 uninstall-hook:
-	rm -f '$(DESTDIR)$(componentdir)/mca_coll_simx.so'
+	rm -f '$(DESTDIR)$(componentdir)/mca_coll_simx.so' '$(DESTDIR)$(componentdir)/libsimx.so'

@@ -11,18 +11,15 @@ install_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "$@"
 }
 
-# fetch_source PACKAGE[=VERSION] FOLDER DESTINATION
-# Unpacks FOLDER of the package's upstream source, or all of it for ".", as DESTINATION unless that exists.
+# fetch_tarball PACKAGE[=VERSION] DESTINATION [RELEASE]
+# Saves the package's upstream tarball as DESTINATION, from the machine's release of Debian or the given one.
 # apt gets source lists and state of its own, so the system's configuration stays as it is.
-fetch_source() {
-    local package=$1 folder=$2 destination=$3 state=$3.apt members=()
-    [[ ! -d $destination ]] || return 0
-    install_packages xz-utils
+fetch_tarball() {
+    local package=$1 destination=$2 state=$2.apt
     rm -rf "$state"
-    mkdir -p "$state"/{lists/partial,sources.list.d,unpacked}
+    mkdir -p "$state"/{lists/partial,sources.list.d}
 
-    # shellcheck disable=SC2016 # apt expands these fields.
-    apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Origin: Debian' |
+    apt-get indextargets --format "deb-src \$(REPO_URI) ${3:-\$(RELEASE)} main" 'Origin: Debian' ${3:+'Label: Debian'} |
         sort -u >"$state/sources.list"
     if [[ ! -s $state/sources.list ]]; then
         echo "apt knows no Debian archive: run apt-get update" >&2
@@ -34,8 +31,20 @@ fetch_source() {
         -o Dir::State::Lists="$state/lists" -o Dir::Cache="$state")
     "${apt[@]}" update
     (cd "$state" && "${apt[@]}" source --download-only "$package")
-    [[ $folder == . ]] || members=(--wildcards --no-wildcards-match-slash "*/$folder")
-    tar -xf "$state"/*.orig.tar.?z* -C "$state/unpacked" --no-same-owner --strip-components 1 "${members[@]}"
-    mv "$(realpath "$state/unpacked/$folder")" "$destination"
+    mv "$state"/*.orig.tar.?z "$destination"
     rm -r "$state"
+}
+
+# fetch_source PACKAGE[=VERSION] FOLDER DESTINATION [RELEASE]
+# Unpacks FOLDER of that tarball, or all of it for ".", as DESTINATION unless that exists.
+fetch_source() {
+    local folder=$2 destination=$3 unpacked=$3.partial members=()
+    [[ ! -d $destination ]] || return 0
+    install_packages xz-utils
+    fetch_tarball "$1" "$destination.tar" "${4:-}"
+    mkdir -p "$unpacked"
+    [[ $folder == . ]] || members=(--wildcards --no-wildcards-match-slash "*/$folder")
+    tar -xf "$destination.tar" -C "$unpacked" --no-same-owner --strip-components 1 "${members[@]}"
+    mv "$(realpath "$unpacked/$folder")" "$destination"
+    rm -rf "$unpacked" "$destination.tar"
 }

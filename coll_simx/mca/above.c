@@ -18,7 +18,10 @@ static void note_function(ompi_communicator_t* comm, const mca_coll_base_avail_c
     mca_coll_base_avail_coll_t* entry = NULL;
     OPAL_LIST_FOREACH_REV(entry, comm->c_coll->module_list, mca_coll_base_avail_coll_t) {
         if (entry == own) return;
-        if (!simx_function_of(entry->ac_module, collective, form)) continue;
+        /* A module that installs itself need not list its functions, and then only the topmost shows. */
+        if (!simx_function_of(entry->ac_module, collective, form) &&
+            simx_slot_of(comm, collective, form).module != entry->ac_module)
+            continue;
         char priority[32];
         snprintf(priority, sizeof priority, "priority %d", entry->ac_priority);
         const simx_other other = {

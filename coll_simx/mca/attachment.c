@@ -4,6 +4,7 @@
 
 #include "mca/above.h"
 #include "mca/agreement.h"
+#include "mca/attributes.h"
 #include "mca/below.h"
 #include "mca/collectives.h"
 #include "mca/devices.h"
@@ -11,7 +12,6 @@
 #include "mca/progress.h"
 #include "mca/report.h"
 #include "mca/tags.h"
-#include "ompi/attribute/attribute.h"
 
 static void construct(simx_module* module) {
     memset((char*)module + sizeof module->super, 0, sizeof *module - sizeof module->super);
@@ -27,24 +27,27 @@ static void destruct(simx_module* module) {
 
 static OBJ_CLASS_INSTANCE(simx_module, mca_coll_base_module_t, construct, destruct);
 
-static int at_finalize(MPI_Comm self, int keyval, void* value, void* state) {
-    (void)self, (void)keyval, (void)value, (void)state;
+/* The attributes of MPI_COMM_SELF are deleted at the start of MPI_Finalize, while MPI still works, and the first one
+ * set is deleted last. */
+static int at_finalize(void* self, int key, void* value, void* unused) {
+    (void)self, (void)key, (void)value, (void)unused;
     simx_stop_progress_thread();
     simx_report_at_finalize();
     return MPI_SUCCESS;
 }
 
-/* The attributes of MPI_COMM_SELF are deleted at the start of MPI_Finalize, while MPI still works, and the first one
- * set is deleted last. */
-static void watch_for_finalize(void) {
-    const ompi_attribute_fn_ptr_union_t copy = {
-        .attr_communicator_copy_fn = (__typeof__(copy.attr_communicator_copy_fn))(void (*)(void))MPI_COMM_NULL_COPY_FN};
-    const ompi_attribute_fn_ptr_union_t delete = {.attr_communicator_delete_fn = at_finalize};
-    ompi_communicator_t* const self = MPI_COMM_SELF;
-    int keyval = 0;
-    if (ompi_attr_create_keyval(COMM_ATTR, copy, delete, &keyval, NULL, 0, NULL) != OMPI_SUCCESS) return;
-    ompi_attr_set_c(COMM_ATTR, self, &self->c_keyhash, keyval, NULL, false);
-    ompi_attr_free_keyval(COMM_ATTR, &keyval, false);
+/* By the time that the module is disabled, those above it may be gone. */
+static int at_free(void* comm, int key, void* value, void* unused) {
+    (void)key, (void)value, (void)unused;
+    simx_note_components_above(comm);
+    return MPI_SUCCESS;
+}
+
+static void watch(ompi_communicator_t* comm, simx_on_deletion on_deletion) {
+    int key = simx_create_key(COMM_ATTR, on_deletion);
+    if (key == MPI_KEYVAL_INVALID) return;
+    ompi_attr_set_c(COMM_ATTR, comm, &comm->c_keyhash, key, NULL, false);
+    ompi_attr_free_keyval(COMM_ATTR, &key, false);
 }
 
 static int enable(mca_coll_base_module_t* base, ompi_communicator_t* comm) {
@@ -57,20 +60,19 @@ static int enable(mca_coll_base_module_t* base, ompi_communicator_t* comm) {
     module->core = simx_communicator_create(simx_state.process, &module->network, &group, module->forced);
     /* Stepping aside on this rank alone would leave the others waiting. */
     if (!module->core) simx_stop_job("out of memory for a communicator");
-    if (comm == MPI_COMM_SELF && (simx_state.settings.report || simx_state.progress_thread)) watch_for_finalize();
+    if (comm == MPI_COMM_SELF && (simx_state.settings.report || simx_state.progress_thread)) watch(comm, at_finalize);
+    if (comm != MPI_COMM_SELF && comm != MPI_COMM_WORLD && simx_state.settings.report) watch(comm, at_free);
     simx_make_way(module);
     if (comm == MPI_COMM_WORLD && simx_may_leave_calls()) simx_compare_components_below(module);
     simx_report_at_enable(comm);
     if (comm == MPI_COMM_WORLD && simx_locate(module->core) != SIMX_SUCCESS)
         simx_stop_job("cannot learn where the job's ranks live");
+    simx_set_installed(comm, base, true);
     return OMPI_SUCCESS;
 }
 
-/* Open MPI calls this for each function that the module still has, before it releases any module. */
 static int disable(mca_coll_base_module_t* base, ompi_communicator_t* comm) {
-    simx_module* const module = (simx_module*)base;
-    if (!module->disabled) simx_note_components_above(comm);
-    module->disabled = true;
+    simx_set_installed(comm, base, false);
     return OMPI_SUCCESS;
 }
 
@@ -99,7 +101,7 @@ mca_coll_base_module_t* simx_query_communicator(ompi_communicator_t* comm, int* 
                     simx_state.devices == SIMX_NO_DEVICES;
     memcpy(module->forced, simx_state.forced, sizeof module->forced);
     module->super.coll_module_enable = enable;
-    if (simx_state.settings.report) module->super.coll_module_disable = disable;
-    simx_install_collectives(module);
+    module->super.coll_module_disable = disable;
+    simx_offer_collectives(module);
     return &module->super;
 }

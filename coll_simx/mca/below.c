@@ -34,7 +34,7 @@ static void follow_rules(simx_module* module, simx_collective collective) {
         /* libnbc only fills in for components that lack these forms, and is not what a rule has in mind. */
         if (!slot.function || strcmp(slot.component, "libnbc") == 0) continue;
         module->below->slots[collective][form] = slot;
-        simx_install_choosing(module, collective, form);
+        simx_offer_choosing(module, collective, form);
     }
 }
 

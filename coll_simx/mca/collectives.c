@@ -43,10 +43,10 @@ INLINE void regular(simx_call* call, simx_buffer* buffer, const void* base, comp
 }
 
 INLINE void varying(simx_call* call, simx_buffer* buffer, const void* base, compat_counts counts,
-                    compat_counts displacements, datatype type) {
+                    compat_displacements displacements, datatype type) {
     if (!place(call, buffer, call->collective == simx_reduce_scatter ? SIMX_COUNTED : SIMX_VARYING, base)) return;
-    buffer->counts = COMPAT_NUMBERS(counts);
-    buffer->displacements = COMPAT_NUMBERS(displacements);
+    buffer->counts = COMPAT_COUNTS(counts);
+    buffer->displacements = COMPAT_DISPLACEMENTS(displacements);
     simx_describe_type(&buffer->type, type);
 }
 
@@ -57,11 +57,11 @@ static bool typed(simx_call* call, simx_module* module, simx_buffer* buffer, con
     simx_type* const room = simx_room_for_types(module, (size_t)sources + destinations);
     if (!room) return false;
     if (!place(call, buffer, SIMX_TYPED, base)) return true;
-    buffer->counts = COMPAT_NUMBERS(counts);
+    buffer->counts = COMPAT_COUNTS(counts);
     buffer->displacements = displacements;
     buffer->types = buffer == &call->send ? room + sources : room;
     for (int i = simx_block_count(module, call, buffer); i-- > 0;)
-        simx_describe_type(&buffer->types[i], counts[i] > 0 ? types[i] : MPI_BYTE);
+        simx_describe_type(&buffer->types[i], simx_number(&buffer->counts, i) > 0 ? types[i] : MPI_BYTE);
     return true;
 }
 
@@ -118,7 +118,7 @@ INLINE bool describe_ROOTED_BLOCKS(ROOTED_BLOCKS_PARAMETERS simx_call* call, sim
 
 #define ALLGATHERV_PARAMETERS                                                                 \
     const void *in, compat_count in_count, datatype in_type, void *out, compat_counts counts, \
-        compat_counts displacements, datatype out_type,
+        compat_displacements displacements, datatype out_type,
 #define ALLGATHERV_ARGUMENTS in, in_count, in_type, out, counts, displacements, out_type,
 INLINE bool describe_ALLGATHERV(ALLGATHERV_PARAMETERS simx_call* call, simx_module* module) {
     (void)module;
@@ -136,8 +136,8 @@ INLINE bool describe_GATHERV(GATHERV_PARAMETERS simx_call* call, simx_module* mo
     return true;
 }
 
-#define SCATTERV_PARAMETERS                                                                         \
-    const void *in, compat_counts counts, compat_counts displacements, datatype in_type, void *out, \
+#define SCATTERV_PARAMETERS                                                                                \
+    const void *in, compat_counts counts, compat_displacements displacements, datatype in_type, void *out, \
         compat_count out_count, datatype out_type, int root,
 #define SCATTERV_ARGUMENTS in, counts, displacements, in_type, out, out_count, out_type, root,
 INLINE bool describe_SCATTERV(SCATTERV_PARAMETERS simx_call* call, simx_module* module) {
@@ -147,9 +147,9 @@ INLINE bool describe_SCATTERV(SCATTERV_PARAMETERS simx_call* call, simx_module* 
     return true;
 }
 
-#define ALLTOALLV_PARAMETERS                                                                              \
-    const void *in, compat_counts in_counts, compat_counts in_displacements, datatype in_type, void *out, \
-        compat_counts out_counts, compat_counts out_displacements, datatype out_type,
+#define ALLTOALLV_PARAMETERS                                                                                     \
+    const void *in, compat_counts in_counts, compat_displacements in_displacements, datatype in_type, void *out, \
+        compat_counts out_counts, compat_displacements out_displacements, datatype out_type,
 #define ALLTOALLV_ARGUMENTS in, in_counts, in_displacements, in_type, out, out_counts, out_displacements, out_type,
 INLINE bool describe_ALLTOALLV(ALLTOALLV_PARAMETERS simx_call* call, simx_module* module) {
     (void)module;
@@ -162,15 +162,15 @@ INLINE bool describe_ALLTOALLV(ALLTOALLV_PARAMETERS simx_call* call, simx_module
     const void *in, compat_counts in_counts, displacements in_displacements, const datatype *in_types, void *out, \
         compat_counts out_counts, displacements out_displacements, const datatype *out_types,
 #define TYPED_ARGUMENTS in, in_counts, in_displacements, in_types, out, out_counts, out_displacements, out_types,
-#define DESCRIBE_TYPED(signature)                                                                                  \
-    INLINE bool describe_##signature(signature##_PARAMETERS simx_call* call, simx_module* module) {                \
-        return typed(call, module, &call->send, in, in_counts, COMPAT_NUMBERS(in_displacements), in_types) &&      \
-               typed(call, module, &call->receive, out, out_counts, COMPAT_NUMBERS(out_displacements), out_types); \
+#define DESCRIBE_TYPED(signature)                                                                                   \
+    INLINE bool describe_##signature(signature##_PARAMETERS simx_call* call, simx_module* module) {                 \
+        return typed(call, module, &call->send, in, in_counts, COMPAT_DISPLACEMENTS(in_displacements), in_types) && \
+               typed(call, module, &call->receive, out, out_counts, COMPAT_DISPLACEMENTS(out_displacements),        \
+                     out_types);                                                                                    \
     }
-typedef const MPI_Aint* addresses;
-#define ALLTOALLW_PARAMETERS TYPED_PARAMETERS(compat_counts)
+#define ALLTOALLW_PARAMETERS TYPED_PARAMETERS(compat_displacements)
 #define ALLTOALLW_ARGUMENTS TYPED_ARGUMENTS
-#define NEIGHBOR_ALLTOALLW_PARAMETERS TYPED_PARAMETERS(addresses)
+#define NEIGHBOR_ALLTOALLW_PARAMETERS TYPED_PARAMETERS(compat_addresses)
 #define NEIGHBOR_ALLTOALLW_ARGUMENTS TYPED_ARGUMENTS
 DESCRIBE_TYPED(ALLTOALLW)
 DESCRIBE_TYPED(NEIGHBOR_ALLTOALLW)
@@ -198,8 +198,8 @@ INLINE bool describe_REDUCE(REDUCE_PARAMETERS simx_call* call, simx_module* modu
 #define REDUCE_SCATTER_ARGUMENTS in, out, counts, type, op,
 INLINE bool describe_REDUCE_SCATTER(REDUCE_SCATTER_PARAMETERS simx_call* call, simx_module* module) {
     (void)module;
-    varying(call, &call->send, in, counts, NULL, type);
-    varying(call, &call->receive, out, counts, NULL, type);
+    varying(call, &call->send, in, counts, 0, type);
+    varying(call, &call->receive, out, counts, 0, type);
     call->op = simx_describe_op(op, type);
     return true;
 }
@@ -345,7 +345,7 @@ static int choose(simx_module* module, simx_call* call, simx_form form, const vo
     }
 SIGNATURES(DEFINE_CHOOSING_FORMS)
 
-void simx_install_choosing(simx_module* module, simx_collective collective, simx_form form) {
+void simx_offer_choosing(simx_module* module, simx_collective collective, simx_form form) {
 #define CHOOSING(name, signature)                                                                         \
     [simx_##name] = {(simx_function)choosing_blocking_##name, (simx_function)choosing_nonblocking_##name, \
                      (simx_function)choosing_persistent_##name},
@@ -363,13 +363,13 @@ static int reduce_local(REDUCTION_PARAMETERS mca_coll_base_module_t* base) {
     return simx_to_mpi_error(simx_reduce_locally(simx_state.process, &call));
 }
 
-void simx_install_collectives(simx_module* module) {
+void simx_offer_collectives(simx_module* module) {
     mca_coll_base_module_t* const slots = &module->super;
-#define INSTALL(name, signature)              \
+#define OFFER(name, signature)                \
     slots->coll_##name = blocking_##name;     \
     slots->coll_i##name = nonblocking_##name; \
     slots->coll_##name##_init = persistent_##name;
-    SIGNATURES(INSTALL)
+    SIGNATURES(OFFER)
     slots->coll_reduce_local = reduce_local;
     if (!module->inter) return;
     /* MPI has no scans between groups. */

@@ -4,8 +4,8 @@
 
 #include "mca/module.h"
 
-void simx_install_collectives(simx_module* module);
+void simx_offer_collectives(simx_module* module);
 /* Replaces a function with one that first asks the rules whether the call goes to the module's `below`. */
-void simx_install_choosing(simx_module* module, simx_collective collective, simx_form form);
+void simx_offer_choosing(simx_module* module, simx_collective collective, simx_form form);
 
 #endif

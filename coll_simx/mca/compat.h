@@ -35,6 +35,7 @@ extern bool ompi_mpi_yield_when_idle; /* exported, but in no header */
 #define SIMX_PMIX_LOCAL_PEERS OPAL_PMIX_LOCAL_PEERS
 #define SIMX_PMIX_STRING OPAL_STRING
 #define COMPAT_CONVERTOR_ROUNDS_STRIDES false
+#define COMPAT_CLASSES(X) X(opal_value_t)
 
 static inline bool compat_runtime_is_up(void) {
     return opal_pmix.initialized != NULL && opal_pmix.initialized();
@@ -85,6 +86,8 @@ static inline void compat_remove_after_job(char* path) {
     if (opal_pmix.register_cleanup) opal_pmix.register_cleanup(path, false, false, false);
 }
 
+static inline void compat_let_key_end_with_mpi(void) {}
+
 static inline bool compat_fault_tolerance_is_on(void) {
     return false;
 }
@@ -121,8 +124,9 @@ static inline bool compat_copy_with_device(void* to, const void* from, size_t si
 #endif
 }
 
-#elif OMPI_MAJOR_VERSION == 5
+#elif OMPI_MAJOR_VERSION == 5 || OMPI_MAJOR_VERSION == 6
 
+#include "ompi/instance/instance.h"
 #include "ompi/runtime/ompi_rte.h"
 #include "ompi/runtime/params.h"
 #include "opal/mca/accelerator/accelerator.h"
@@ -130,7 +134,11 @@ static inline bool compat_copy_with_device(void* to, const void* from, size_t si
 #include "opal/mca/pmix/pmix-internal.h"
 #include "opal/runtime/opal_params_core.h"
 
+#if OMPI_MAJOR_VERSION == 5
 #define SIMX_COLL_API_VERSION MCA_COLL_BASE_VERSION_2_4_0
+#else
+#define SIMX_COLL_API_VERSION MCA_COLL_BASE_VERSION_3_0_0
+#endif
 #define SIMX_PMIX_EVERYWHERE PMIX_GLOBAL
 #define SIMX_PMIX_THIS_NODE PMIX_LOCAL
 #define SIMX_PMIX_NOT_FOUND PMIX_ERR_NOT_FOUND
@@ -139,6 +147,7 @@ static inline bool compat_copy_with_device(void* to, const void* from, size_t si
 #define SIMX_PMIX_STRING PMIX_STRING
 /* It steps through short runs of a datatype in whole basic elements, whatever their stride in bytes. */
 #define COMPAT_CONVERTOR_ROUNDS_STRIDES true
+#define COMPAT_CLASSES(X)
 
 static inline bool compat_runtime_is_up(void) {
     return PMIx_Initialized();
@@ -188,6 +197,11 @@ static inline void compat_remove_after_job(char* path) {
     opal_pmix_register_cleanup(path, false, false, false);
 }
 
+/* For a new attribute key that nobody will free, and that would then keep part of Open MPI from closing. */
+static inline void compat_let_key_end_with_mpi(void) {
+    ompi_mpi_instance_release();
+}
+
 static inline bool compat_fault_tolerance_is_on(void) {
 #if OPAL_ENABLE_FT_MPI
     return ompi_ftmpi_enabled;
@@ -221,12 +235,42 @@ static inline bool compat_copy_with_device(void* to, const void* from, size_t si
 }
 
 #else
-#error "simx supports Open MPI 4.1 and 5.0"
+#error "simx supports Open MPI 4.1, 5.0 and 6.0"
 #endif
 
-/* How the bindings pass counts and displacements. Open MPI 6 widens them; the core takes either width. */
+#if OMPI_MAJOR_VERSION < 6
+
+/* How the bindings pass counts and displacements. The core takes either width. */
 typedef int compat_count;
-typedef const int* compat_counts;
-#define COMPAT_NUMBERS(array) ((simx_numbers){(array), sizeof *(array) > sizeof(int)})
+typedef const int *compat_counts, *compat_displacements;
+typedef const MPI_Aint* compat_addresses;
+#define COMPAT_COUNTS(array) ((simx_numbers){(array), false})
+#define COMPAT_DISPLACEMENTS(array) ((simx_numbers){(array), sizeof *(array) > sizeof(int)})
+
+/* Otherwise Open MPI copies a module's functions into the communicator once the module is enabled. */
+#define COMPAT_MODULES_INSTALL_THEMSELVES false
+/* Whether the bindings write into the request of a `v` or `w` call even if it has ended. */
+#define COMPAT_BINDINGS_MARK_ENDED_REQUESTS false
+/* The last reduction in the making of a communicator is a minimum in place, or else a maximum. */
+#define COMPAT_CONSTRUCTION_ENDS_IN_PLACE true
+/* Whether the program has promised a communicator's calls no device memory. */
+#define COMPAT_HAS_ONLY_HOST_BUFFERS(comm) false
+#define COMPAT_FIRST_BUILT_IN(framework) (*(framework).framework_static_components)
+
+#else
+
+typedef size_t compat_count;
+typedef ompi_count_array_t compat_counts;
+typedef ompi_disp_array_t compat_displacements, compat_addresses;
+#define COMPAT_COUNTS(array) ((simx_numbers){ompi_count_array_ptr(array), ompi_count_array_is_64bit(array)})
+#define COMPAT_DISPLACEMENTS(array) ((simx_numbers){ompi_disp_array_ptr(array), ompi_disp_array_is_64bit(array)})
+
+#define COMPAT_MODULES_INSTALL_THEMSELVES true
+#define COMPAT_BINDINGS_MARK_ENDED_REQUESTS true
+#define COMPAT_CONSTRUCTION_ENDS_IN_PLACE false
+#define COMPAT_HAS_ONLY_HOST_BUFFERS(comm) OMPI_COMM_CHECK_ASSERT_NO_ACCEL_BUF(comm)
+#define COMPAT_FIRST_BUILT_IN(framework) (**(framework).framework_static_components)
+
+#endif
 
 #endif

@@ -1,10 +1,9 @@
-/* The component's life: open, query and close. */
-#include <stdio.h>
-
+/* The component's life: open, query and close. loader.c hands it to Open MPI. */
 #include "mca/agreement.h"
 #include "mca/attachment.h"
 #include "mca/datatype.h"
 #include "mca/devices.h"
+#include "mca/fit.h"
 #include "mca/locality.h"
 #include "mca/parameters.h"
 #include "mca/pools.h"
@@ -13,31 +12,13 @@
 #include "mca/request.h"
 #include "mca/tuned.h"
 
-extern mca_coll_base_component_t mca_coll_simx_component;
-
-/* Open MPI has no internal ABI, not even between patch releases or between debug and release builds. */
-static bool fits_this_open_mpi(void) {
-    char running[MPI_MAX_LIBRARY_VERSION_STRING] = "", built[64];
-    int length = 0;
-    PMPI_Get_library_version(running, &length);
-    length = snprintf(built, sizeof built, "Open MPI v%d.%d.%d", OMPI_MAJOR_VERSION, OMPI_MINOR_VERSION,
-                      OMPI_RELEASE_VERSION);
-    const bool same_version = strncmp(running, built, length) == 0 && (running[length] < '0' || running[length] > '9');
-    if (same_version && opal_built_with_cuda_support == OPAL_CUDA_SUPPORT &&
-        mca_coll_base_module_t_class.cls_sizeof == sizeof(mca_coll_base_module_t) &&
-        ompi_communicator_t_class.cls_sizeof == sizeof(ompi_communicator_t) &&
-        ompi_request_t_class.cls_sizeof == sizeof(ompi_request_t))
-        return true;
-    char text[512];
-    snprintf(text, sizeof text, "built for %s but loaded into %s%.*s, so it steps aside; rebuild simx", built,
-             same_version ? "another configuration of " : "", (int)strcspn(running, ","), running);
-    simx_tell(text);
-    return false;
-}
+extern const mca_coll_base_component_t simx_component;
 
 static int register_component(void) {
-    return fits_this_open_mpi() ? simx_register_parameters(&mca_coll_simx_component.collm_version)
-                                : OMPI_ERR_NOT_AVAILABLE;
+    const char* const misfit = simx_misfit();
+    if (!misfit) return simx_register_parameters(&simx_component.collm_version);
+    simx_step_aside("loaded into another configuration of it (%s differs)", misfit);
+    return OMPI_ERR_NOT_AVAILABLE;
 }
 
 static int open_component(void) {
@@ -87,7 +68,7 @@ static int close_component(void) {
     return OMPI_SUCCESS;
 }
 
-__attribute__((visibility("default"))) mca_coll_base_component_t mca_coll_simx_component = {
+__attribute__((visibility("default"))) const mca_coll_base_component_t simx_component = {
     .collm_version = {SIMX_COLL_API_VERSION, .mca_component_name = "simx",
                       MCA_BASE_MAKE_VERSION(component, SIMX_MAJOR_VERSION, SIMX_MINOR_VERSION, SIMX_PATCH_VERSION),
                       .mca_open_component = open_component, .mca_close_component = close_component,

@@ -1,7 +1,7 @@
 /* To build a communicator, Open MPI runs a chain of iallreduce calls on the parent (ompi/communicator/comm_cid.c): a
- * maximum and a minimum until the ranks agree on a context id, and then a minimum in place. For MPI_Comm_idup they come
- * from the progress loop, so they fall among the program's calls, and among those of another chain, differently on each
- * rank. simx gives them a sequence of their own, and runs one chain after another. */
+ * maximum and a minimum until the ranks agree on a context id, and then one more to begin its use. For MPI_Comm_idup
+ * they come from the progress loop, so they fall among the program's calls, and among those of another chain,
+ * differently on each rank. simx gives them a sequence of their own, and runs one chain after another. */
 #include "mca/construction.h"
 
 #include <dlfcn.h>
@@ -11,32 +11,42 @@ typedef struct simx_chain {
     struct simx_chain* next;
 } simx_chain;
 
+typedef enum chain_link { NO_LINK, PROPOSAL, VOTE, ACTIVATION } chain_link;
+
 /* Each works on neighbouring members of Open MPI's record of the chain. */
-static bool looks_like_a_link(const simx_call* call) {
-    if (call->receive.count != 1 || call->receive.type.handle != MPI_INT) return false;
-    if (call->in_place) return call->op.kind == SIMX_MIN;
+static chain_link link_of(const simx_call* call) {
+    if (call->receive.count != 1 || call->receive.type.handle != MPI_INT) return NO_LINK;
+    const simx_operator op = call->op.kind;
+    if (call->in_place) return op == SIMX_MIN && COMPAT_CONSTRUCTION_ENDS_IN_PLACE ? ACTIVATION : NO_LINK;
     const intptr_t distance = (intptr_t)call->receive.base - (intptr_t)call->send.base;
-    return (call->op.kind == SIMX_MIN && distance == sizeof(int)) ||
-           (call->op.kind == SIMX_MAX && -distance == sizeof(int));
+    if (-distance == sizeof(int)) return op == SIMX_MAX ? PROPOSAL : NO_LINK;
+    if (distance != sizeof(int)) return NO_LINK;
+    return op == SIMX_MIN ? VOTE : op == SIMX_MAX && !COMPAT_CONSTRUCTION_ENDS_IN_PLACE ? ACTIVATION : NO_LINK;
 }
 
-/* A program's calls all come through MPI_Iallreduce. Looking up a symbol is slow, and there are only a few callers. */
+/* A program's calls all come through MPI_Iallreduce, which may lie in a library apart from the internals. */
+static bool lies_in_binding(const void* caller) {
+    Dl_info place, internals;
+    return !dladdr(caller, &place) || !dladdr((void*)ompi_comm_idup, &internals) ||
+           place.dli_fbase != internals.dli_fbase || (place.dli_sname && strstr(place.dli_sname, "Iallreduce"));
+}
+
+/* Looking up a symbol is slow, and there are only a few callers. */
 static bool is_binding(const void* caller) {
     enum { REMEMBERED = 8 };
     static uintptr_t known[REMEMBERED]; /* twice the address, and the answer */
     int slot = 0;
     for (uintptr_t entry; slot < REMEMBERED && (entry = __atomic_load_n(&known[slot], __ATOMIC_RELAXED)); ++slot)
         if (entry / 2 == (uintptr_t)caller) return entry % 2;
-    Dl_info place;
-    const bool binding = !dladdr(caller, &place) || (place.dli_sname && strstr(place.dli_sname, "Iallreduce"));
+    const bool binding = lies_in_binding(caller);
     if (slot < REMEMBERED) __atomic_store_n(&known[slot], 2 * (uintptr_t)caller + binding, __ATOMIC_RELAXED);
     return binding;
 }
 
 /* Open MPI gives up where it has run out of context ids. */
 static bool ends_chain(const simx_call* call) {
-    return call->in_place ||
-           (call->op.kind == SIMX_MAX && *(const unsigned*)call->send.base == mca_pml.pml_max_contextid);
+    return link_of(call) == ACTIVATION ||
+           (link_of(call) == PROPOSAL && *(const unsigned*)call->send.base == mca_pml.pml_max_contextid);
 }
 
 /* Returns the first call of the next chain, which then has its turn. */
@@ -53,7 +63,7 @@ static simx_call* end_chain(simx_construction* construction) {
 
 /* Returns false if the call begins a chain that has to wait. */
 static bool take_turn(simx_construction* construction, simx_call* call) {
-    if (call->op.kind != SIMX_MAX) return true;
+    if (link_of(call) != PROPOSAL) return true;
     opal_atomic_lock(&construction->lock);
     if (!construction->current) construction->current = call->receive.base;
     const bool is_current = construction->current == call->receive.base;
@@ -70,7 +80,7 @@ static bool take_turn(simx_construction* construction, simx_call* call) {
 
 /* Behind another component, the caller is not known. A failure would leave a chain without its end. */
 inline bool simx_builds_communicator(const simx_module* module, const simx_call* call, const void* caller) {
-    return OPAL_UNLIKELY(looks_like_a_link(call)) &&
+    return OPAL_UNLIKELY(link_of(call) != NO_LINK) &&
            module->network.comm->c_coll->coll_iallreduce_module == &module->super && !module->inter &&
            !compat_fault_tolerance_is_on() && !is_binding(caller);
 }

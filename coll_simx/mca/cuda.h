@@ -5,9 +5,7 @@
 #include <dlfcn.h>
 
 #include "opal/datatype/opal_convertor.h"
-
-/* Weak, so that simx loads into an Open MPI without CUDA, and can say why it steps aside. */
-__attribute__((weak, visibility("default"))) bool opal_cuda_check_one_buf(char* buffer, opal_convertor_t* convertor);
+#include "opal/datatype/opal_datatype_cuda.h"
 
 /* Null until a transport has made Open MPI load it. */
 static inline void* simx_cuda_driver(void) {

@@ -73,6 +73,7 @@ static void mark_buffer(simx_buffer* buffer, simx_module* module, const simx_cal
 }
 
 void simx_mark_device_buffers(simx_module* module, simx_call* call) {
+    if (simx_state.devices == SIMX_KNOWN_DEVICES && COMPAT_HAS_ONLY_HOST_BUFFERS(module->network.comm)) return;
     mark_buffer(&call->send, module, call);
     mark_buffer(&call->receive, module, call);
 }

@@ -2,6 +2,7 @@
  *
  * A datatype gets its index at its first call, as an attribute, and so takes it along when it is destroyed. An index
  * never changes, so calls and threads share it freely. */
+#include "mca/attributes.h"
 #include "mca/description.h"
 
 typedef struct mark {
@@ -33,24 +34,26 @@ static simx_index* build(const dt_type_desc_t* description) {
     return index;
 }
 
-static int discard(MPI_Datatype type, int own_key, void* index, void* state) {
-    (void)type, (void)own_key, (void)state;
+static int discard(void* type, int own_key, void* index, void* unused) {
+    (void)type, (void)own_key, (void)unused;
     free(index);
     return MPI_SUCCESS;
 }
 
 static bool has_key(void) {
-    return key != MPI_KEYVAL_INVALID ||
-           PMPI_Type_create_keyval(MPI_TYPE_NULL_COPY_FN, discard, &key, NULL) == MPI_SUCCESS;
+    if (key != MPI_KEYVAL_INVALID) return true;
+    key = simx_create_key(TYPE_ATTR, discard);
+    if (key != MPI_KEYVAL_INVALID) compat_let_key_end_with_mpi();
+    return key != MPI_KEYVAL_INVALID;
 }
 
 static const simx_index* find_or_attach(ompi_datatype_t* type) {
-    simx_index* index = NULL;
+    void* index = NULL;
     int found = 0;
-    if (!has_key() || PMPI_Type_get_attr(type, key, &index, &found) != MPI_SUCCESS) return NULL;
+    if (!has_key() || ompi_attr_get_c(type->d_keyhash, key, &index, &found) != OMPI_SUCCESS) return NULL;
     if (found) return index;
     index = build(&type->super.opt_desc);
-    if (index && PMPI_Type_set_attr(type, key, index) == MPI_SUCCESS) return index;
+    if (index && ompi_attr_set_c(TYPE_ATTR, type, &type->d_keyhash, key, index, false) == OMPI_SUCCESS) return index;
     free(index);
     return NULL;
 }

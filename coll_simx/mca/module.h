@@ -32,7 +32,6 @@ typedef struct simx_module {
     size_t type_count;
     simx_construction construction;
     struct simx_below* below; /* null unless a rule may leave calls */
-    bool disabled;
 } simx_module;
 
 /* These return null without memory. */

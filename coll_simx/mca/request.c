@@ -68,9 +68,12 @@ static void destroy(simx_request* request) {
     free(request);
 }
 
+static int free_request(ompi_request_t** handle);
+
 static void recycle(simx_request* request) {
     lock();
-    const bool kept = spares.count < MOST_SPARES;
+    /* A binding that has put its own function here reads the request after that has returned. */
+    const bool kept = spares.count < MOST_SPARES || request->super.super.req_free != free_request;
     if (kept) {
         request->next_spare = spares.first;
         spares.first = request;
@@ -226,7 +229,7 @@ int simx_begin_nonblocking(simx_module* module, simx_call* call, ompi_request_t*
     simx_keep_foreign_tags_away(module, call);
     activate(&request->super.super);
     const int outcome = simx_issue(request->operation, module->core, call);
-    if (outcome == SIMX_SUCCESS) {
+    if (outcome == SIMX_SUCCESS && !(COMPAT_BINDINGS_MARK_ENDED_REQUESTS && simx_has(call->collective, SIMX_COUNTS))) {
         recycle(request);
         *handle = &ompi_request_empty;
         simx_share_progress(module);

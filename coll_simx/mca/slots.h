@@ -16,8 +16,10 @@ simx_function simx_function_of(const mca_coll_base_module_t* module, simx_collec
 void simx_set_function(mca_coll_base_module_t* module, simx_collective collective, simx_form form,
                        simx_function function);
 
-/* What the modules that are enabled so far would do with a call. All is null if none has the function. */
+/* What the modules that are enabled so far would do with a call. The function is null if none has it. */
 simx_slot simx_slot_of(ompi_communicator_t* comm, simx_collective collective, simx_form form);
+/* As a module is enabled and disabled: has the communicator call the functions that it offers, or stop. */
+void simx_set_installed(ompi_communicator_t* comm, mca_coll_base_module_t* module, bool installed);
 
 /* Those modules, from the lowest priority to the highest. */
 #define SIMX_FOR_EACH_MODULE(entry, comm) \

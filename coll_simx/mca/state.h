@@ -3,6 +3,7 @@
 #define SIMX_MCA_STATE_H
 
 #include "mca/compat.h"
+#include "mca/output.h"
 #include "simx/core.h"
 
 /* An algorithm parameter's value that leaves the blocking form to the component below. */
@@ -29,8 +30,6 @@ static inline bool simx_describes_job(void) {
     return simx_state.settings.report || simx_state.verbose > 0;
 }
 
-/* Prints a line that starts with "simx: ". */
-void simx_tell(const char* text);
 _Noreturn void simx_stop_job(const char* reason);
 
 static inline int simx_to_mpi_error(int outcome) {

@@ -3,7 +3,7 @@
  * It counts its calls, and the first process prints them at the end. */
 #include <stdio.h>
 
-#include "mca/compat.h"
+#include "mca/slots.h"
 
 typedef struct vendor_module {
     mca_coll_base_module_t super;
@@ -27,7 +27,7 @@ static void destruct(vendor_module* module) {
 
 static OBJ_CLASS_INSTANCE(vendor_module, mca_coll_base_module_t, construct, destruct);
 
-static int allreduce(const void* in, void* out, int count, MPI_Datatype type, MPI_Op op, MPI_Comm comm,
+static int allreduce(const void* in, void* out, compat_count count, MPI_Datatype type, MPI_Op op, MPI_Comm comm,
                      mca_coll_base_module_t* base) {
     const vendor_module* const module = (vendor_module*)base;
     if (op != MPI_SUM) return module->previous_allreduce(in, out, count, type, op, comm, module->previous_module);
@@ -35,21 +35,22 @@ static int allreduce(const void* in, void* out, int count, MPI_Datatype type, MP
     return module->tuned->coll_allreduce(in, out, count, type, op, comm, module->tuned);
 }
 
-static int iallreduce(const void* in, void* out, int count, MPI_Datatype type, MPI_Op op, MPI_Comm comm,
+static int iallreduce(const void* in, void* out, compat_count count, MPI_Datatype type, MPI_Op op, MPI_Comm comm,
                       MPI_Request* request, mca_coll_base_module_t* base) {
     mca_coll_base_module_t* const libnbc = ((vendor_module*)base)->libnbc;
     ++iallreduces;
     return libnbc->coll_iallreduce(in, out, count, type, op, comm, request, libnbc);
 }
 
-static int allreduce_init(const void* in, void* out, int count, MPI_Datatype type, MPI_Op op, MPI_Comm comm,
+static int allreduce_init(const void* in, void* out, compat_count count, MPI_Datatype type, MPI_Op op, MPI_Comm comm,
                           MPI_Info info, MPI_Request* request, mca_coll_base_module_t* base) {
     mca_coll_base_module_t* const libnbc = ((vendor_module*)base)->libnbc;
     ++allreduce_inits;
     return libnbc->coll_allreduce_init(in, out, count, type, op, comm, info, request, libnbc);
 }
 
-static int bcast(void* buffer, int count, MPI_Datatype type, int root, MPI_Comm comm, mca_coll_base_module_t* base) {
+static int bcast(void* buffer, compat_count count, MPI_Datatype type, int root, MPI_Comm comm,
+                 mca_coll_base_module_t* base) {
     mca_coll_base_module_t* const tuned = ((vendor_module*)base)->tuned;
     ++bcasts;
     return tuned->coll_bcast(buffer, count, type, root, comm, tuned);
@@ -66,6 +67,7 @@ static int enable(mca_coll_base_module_t* base, MPI_Comm comm) {
     module->previous_allreduce = comm->c_coll->coll_allreduce;
     module->previous_module = comm->c_coll->coll_allreduce_module;
     OBJ_RETAIN(module->previous_module);
+    simx_set_installed(comm, base, true);
     return OMPI_SUCCESS;
 }
 

@@ -1,7 +1,7 @@
 # Tests that run under mpirun. Each driver starts jobs of the programs below.
 
 mpi_test_libraries = tests/mpi/libpml_watch.la tests/mpi/libsupport.la tests/mpi/devices/mca_accelerator_mock.la \
-    tests/mpi/other_version.la
+    tests/mpi/other_layout.la
 mpi_test_programs = tests/mpi/device-checks tests/mpi/random-calls tests/mpi/directed-tests tests/mpi/seeking
 check_LTLIBRARIES += $(mpi_test_libraries)
 check_PROGRAMS += $(mpi_test_programs)
@@ -73,12 +73,12 @@ tests_mpi_directed_tests_SOURCES = \
     tests/mpi/directed/usage.hpp \
     tests/mpi/directed/valgrind.cpp
 
-tests_mpi_libpml_watch_la_CFLAGS = $(mca_coll_simx_la_CFLAGS)
+tests_mpi_libpml_watch_la_CFLAGS = $(mca_cflags)
 tests_mpi_libpml_watch_la_SOURCES = tests/mpi/devices/mock.h tests/mpi/devices/pml_watch.c tests/mpi/devices/pml_watch.h
 
 # Open MPI would take an object file with the long name for a component.
 tests_mpi_devices_mca_accelerator_mock_la_SHORTNAME = mock
-tests_mpi_devices_mca_accelerator_mock_la_CFLAGS = $(mca_coll_simx_la_CFLAGS)
+tests_mpi_devices_mca_accelerator_mock_la_CFLAGS = $(mca_cflags)
 tests_mpi_devices_mca_accelerator_mock_la_LDFLAGS = -module -avoid-version -rpath $(abs_builddir)
 tests_mpi_devices_mca_accelerator_mock_la_SOURCES = tests/mpi/devices/mock_accelerator.c
 
@@ -87,19 +87,22 @@ tests_mpi_device_checks_LDADD = tests/mpi/libsupport.la $(MPI_LIBS)
 tests_mpi_device_checks_SOURCES = tests/mpi/devices/checks.cpp tests/mpi/directed/counter.cpp \
     tests/mpi/directed/plain_call.cpp
 
-tests_mpi_seeking_CFLAGS = $(mca_coll_simx_la_CFLAGS)
+tests_mpi_seeking_CFLAGS = $(mca_cflags)
 tests_mpi_seeking_LDADD = $(OMPI_LIBS)
 tests_mpi_seeking_SOURCES = tests/mpi/seeking.c coll_simx/mca/index.c coll_simx/mca/packing.c
 
-check_SCRIPTS += tests/mpi/fortran-calls
+if HAVE_FORTRAN
+fortran_programs = tests/mpi/fortran-calls
+endif
+check_SCRIPTS += $(fortran_programs)
 tests/mpi/fortran-calls: tests/mpi/fortran_calls.f90
 	$(AM_V_GEN)$(MKDIR_P) tests/mpi && $(MPIFORT) -J tests/mpi -o $@ $(srcdir)/tests/mpi/fortran_calls.f90
 CLEANFILES += tests/mpi/fortran-calls tests/mpi/checks.mod
 
 # -rpath makes Libtool build a shared object, which a test preloads.
-tests_mpi_other_version_la_CPPFLAGS = $(MPI_CPPFLAGS)
-tests_mpi_other_version_la_LDFLAGS = -module -avoid-version -rpath $(abs_builddir)
-tests_mpi_other_version_la_SOURCES = tests/mpi/other_version.cpp
+tests_mpi_other_layout_la_CFLAGS = $(mca_cflags)
+tests_mpi_other_layout_la_LDFLAGS = -module -avoid-version -rpath $(abs_builddir)
+tests_mpi_other_layout_la_SOURCES = tests/mpi/other_layout.c
 
 mpi_test_drivers = \
     tests/mpi/accelerator.sh \
@@ -132,13 +135,13 @@ long_mpi_test_drivers = \
     tests/mpi/install.sh
 TESTS += $(mpi_test_drivers)
 EXTRA_DIST += $(mpi_test_drivers) $(long_mpi_test_drivers) \
-    tests/mpi/cuda-build tests/mpi/devices/common.sh tests/mpi/devices/mock_cuda.c tests/mpi/gpu.sh \
-    tests/mpi/common.sh tests/mpi/debian13 tests/mpi/fortran_calls.f90 tests/mpi/hosts tests/mpi/soak.sh
+    tests/mpi/devices/common.sh tests/mpi/devices/mock_cuda.c tests/mpi/gpu.sh \
+    tests/mpi/common.sh tests/mpi/fortran_calls.f90 tests/mpi/hosts tests/mpi/soak.sh
 
 .PHONY: check-mpi check-gpu check-long soak
 # This leaves the other tests' programs unbuilt.
 check_mpi_only = check check_LTLIBRARIES='$(mpi_test_libraries)' check_PROGRAMS='$(mpi_test_programs)' \
-	check_SCRIPTS=tests/mpi/fortran-calls
+	check_SCRIPTS='$(fortran_programs)'
 check-mpi:
 	@$(MAKE) $(AM_MAKEFLAGS) $(check_mpi_only) TESTS='$(mpi_test_drivers)'
 check-gpu: mca_coll_simx.la tests/mpi/device-checks$(EXEEXT) tests/mpi/random-calls$(EXEEXT)

@@ -123,3 +123,10 @@ algorithms() {
             print $5, $NF
         }'
 }
+
+# steps_aside REASON [mpirun options] PROGRAM...: the job runs without simx, which gives the reason in one line.
+steps_aside() {
+    beside_stock on_node 3 --mca coll_simx_report 1 "${@:2}"
+    expect_output "^simx: built for Open MPI .* but .*$1.* so it steps aside"
+    (($(lines_with simx) == 1)) || fail "there is more than one line about simx"
+}
