@@ -103,17 +103,21 @@ AC_DEFUN([SIMX_OPEN_MPI_HEADERS], [
     AS_IF([test -f "$simx_dir/opal_config.h" || test -f "$simx_dir/openmpi/opal_config.h"], [simx_installs_headers=yes])
   done
   OMPI_CPPFLAGS=$OMPI_CPPFLAGS$simx_pmix_cppflags
+  AC_SUBST([ABI_CPPFLAGS], ["-isystem ${simx_mpi_h%/*}/standard_abi"])
+  AM_CONDITIONAL([HAVE_STANDARD_ABI], [test -f "${simx_mpi_h%/*}/standard_abi/mpi.h"])
   simx_advice="pass --with-ompi-source=DIR, where DIR is the unpacked source or the tarball of Open MPI $simx_ompi_version (Debian: apt-get source openmpi)"
 
   AS_IF([test -n "$with_ompi_source"], [
     set -- "$with_ompi_source" "$ac_pwd/ompi-headers" ompi-info.log
     AS_IF([test $simx_installs_headers = no], [
       set -- "$[]@" "$simx_mpi_h" CC="$CC" CXX="$CXX"
-      AS_CASE([$simx_ompi_version:$simx_headerless], [4.*|*:], [], [set -- "$[]@" --with-pmix=internal])])
+      AS_CASE([$simx_ompi_version:$simx_headerless],
+        [4.*], [set -- "$[]@" --with-pmix=internal --with-hwloc=internal --with-libevent=internal],
+        [*:], [], [set -- "$[]@" --with-pmix=internal])])
     "$srcdir/config/ompi-headers" "$[]@" >&AS_MESSAGE_FD || AS_EXIT([1])
     dnl Installed headers win over these, and these over those of the system's own Open MPI or PMIx.
     for simx_dir in `cat ompi-headers/include-folders`; do
-      OMPI_CPPFLAGS="$OMPI_CPPFLAGS -isystem $ac_pwd/ompi-headers/$simx_dir"
+      OMPI_CPPFLAGS="$OMPI_CPPFLAGS -isystem $simx_dir"
     done],
     [test $simx_installs_headers = no],
     [AC_MSG_ERROR([the Open MPI of $MPICC installs no internal headers; $simx_advice])])

@@ -21,7 +21,6 @@
     X(mca_base_var_t)                 \
     X(ompi_datatype_t)                \
     X(ompi_op_t)                      \
-    X(ompi_proc_t)                    \
     X(ompi_group_t)                   \
     X(ompi_communicator_t)            \
     X(ompi_request_t)                 \
@@ -37,9 +36,18 @@ static inline bool has_same_version(void) {
            built_in->mca_project_release_version == OPAL_RELEASE_VERSION;
 }
 
+/* It ends with a pointer for each kind of transport that was built, which no report tells and simx never reads. */
+static inline bool has_same_processes(void) {
+    enum { MOST_TRANSPORTS = 4 };
+    const size_t fixed = sizeof(ompi_proc_t) - sizeof((ompi_proc_t*)NULL)->proc_endpoints;
+    const size_t rest = ompi_proc_t_class.cls_sizeof - fixed;
+    return rest % sizeof(void*) == 0 && rest / sizeof(void*) - 1 < MOST_TRANSPORTS;
+}
+
 /* These are set before MPI_Init. */
 static inline bool has_known_datatypes(void) {
-    const opal_datatype_t *const type = &MPI_DOUBLE->super, *const basic = opal_datatype_basicDatatypes[OPAL_DATATYPE_INT2];
+    const opal_datatype_t *const type = &MPI_DOUBLE->super, *const basic =
+                                                                opal_datatype_basicDatatypes[OPAL_DATATYPE_INT2];
     return type->size == sizeof(double) && type->ub == sizeof(double) && type->true_ub == sizeof(double) &&
            (type->flags & OPAL_DATATYPE_FLAG_CONTIGUOUS) && ompi_datatype_is_predefined(MPI_DOUBLE) &&
            MPI_DOUBLE->id == OMPI_DATATYPE_MPI_DOUBLE && strcmp(MPI_DOUBLE->name, "MPI_DOUBLE") == 0 &&
@@ -56,7 +64,8 @@ static inline const char* simx_misfit(void) {
     } classes[] = {SIMX_CLASSES(SIMX_COMPARE_SIZE)};
     for (size_t i = 0; i < sizeof classes / sizeof *classes; ++i)
         if (classes[i].running->cls_sizeof != classes[i].size) return classes[i].name;
-    return !has_same_version()                                  ? "the version"
+    return !has_same_processes()                               ? "the size of ompi_proc_t"
+           : !has_same_version()                               ? "the version"
            : opal_built_with_cuda_support != OPAL_CUDA_SUPPORT ? "CUDA support"
            : !has_known_datatypes()                            ? "the layout of datatypes"
                                                                : NULL;

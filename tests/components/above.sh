@@ -12,13 +12,19 @@ expect_output '^shared memory: not in use: simx served no call$'
 expect_lines 1 '^simx: version [0-9.]+ is on at priority 45, with up to 32MiB of shared memory a process, the built-in rules; outranked by vendor '
 
 # What vendor cannot do comes down to simx, through a wrapper.
-pml=ob1,monitoring with_vendor on_node 2 --mca coll_sync_barrier_before 1 --mca pml_monitoring_enable 1 \
-    listed-calls minimum:8 scan:8
+with_vendor on_node 2 --mca coll_sync_barrier_before 1 listed-calls minimum:8 scan:8
 expect_output '^wrapped by sync \(priority 50\): exscan, gather, '
 expect_lines 1 '^outranked'
 expect_served allreduce 1
 expect_served scan 1
-if has_component coll monitoring; then expect_output '^wrapped by monitoring \(priority 100\): allgather, '; fi
+
+# Open MPI 6.0.0rc2 crashes with monitoring, also without simx.
+monitored() { pml=ob1,monitoring on_node 2 --mca pml_monitoring_enable 1 "$@" listed-calls scan:8; }
+if has_component coll monitoring && monitored --mca coll ^simx; then
+    monitored
+    expect_output '^wrapped by monitoring \(priority 100\): allgather, '
+    expect_served scan 1
+fi
 
 echo 'bcast flat' >"$rules"
 OMPI_MCA_coll_simx_report=0 on_node 2 --mca coll_simx_shared_memory_limit 0 --mca coll_simx_rules_file "$rules" \
@@ -34,5 +40,8 @@ unset OMPI_MCA_coll_simx_verbose
 makes_varied_calls on_node 3 --mca coll_adapt_priority 100
 expect_output '^outranked by adapt \(priority 100\): bcast, reduce, ibcast, ireduce$'
 expect_lines 0 '^simx: version'
-makes_varied_calls on_node 3 --mca coll_sm_priority 100
-expect_output '^outranked by sm \(priority 100\): allreduce, barrier, bcast, reduce$'
+for component in sm xhc; do
+    has_component coll $component || continue
+    makes_varied_calls on_node 3 --mca coll_${component}_priority 100
+    expect_output "^outranked by $component \\(priority 100\\): allreduce, barrier, bcast, reduce$"
+done

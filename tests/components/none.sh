@@ -24,10 +24,12 @@ expect_output '^vendor: allreduce=2 iallreduce=0 allreduce_init=0 bcast=1 leaked
 on_node 3 --mca coll_simx_rules_file "$rules" listed-calls "${calls[@]}"
 expect_output "^left to tuned \\($rules:2\\): allreduce; 1 call$"
 expect_served allreduce 8
-OMPI_MCA_coll=simx on_node 3 --mca coll_simx_rules_file "$rules" --mca coll_simx_scan_algorithm none \
-    listed-calls "${calls[@]}" scan:8
-expect_served allreduce 9
-expect_lines 0 '^left to'
+if ! is_open_mpi 6; then # which needs basic for MPIX_Comm_agree
+    OMPI_MCA_coll=simx on_node 3 --mca coll_simx_rules_file "$rules" --mca coll_simx_scan_algorithm none \
+        listed-calls "${calls[@]}" scan:8
+    expect_served allreduce 9
+    expect_lines 0 '^left to'
+fi
 
 # A forced algorithm and reproducibility come first.
 above_vendor on_node 3 --mca coll_simx_reproducible 1 --mca coll_simx_bcast_algorithm flat listed-calls "${calls[@]}"

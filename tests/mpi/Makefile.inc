@@ -51,8 +51,10 @@ tests_mpi_directed_tests_SOURCES = \
     tests/mpi/directed/empty.cpp \
     tests/mpi/directed/fault_tolerance.cpp \
     tests/mpi/directed/floating_point.cpp \
+    tests/mpi/directed/huge_array.hpp \
     tests/mpi/directed/interplay.cpp \
     tests/mpi/directed/large.cpp \
+    tests/mpi/directed/large_counts.cpp \
     tests/mpi/directed/main.cpp \
     tests/mpi/directed/overlap.cpp \
     tests/mpi/directed/plain_call.cpp \
@@ -73,6 +75,23 @@ tests_mpi_directed_tests_SOURCES = \
     tests/mpi/directed/usage.hpp \
     tests/mpi/directed/valgrind.cpp
 
+# The same tests as programs for the standard ABI.
+if HAVE_STANDARD_ABI
+mpi_test_libraries += tests/mpi/libsupport_abi.la
+mpi_test_programs += tests/mpi/random-calls-abi tests/mpi/directed-tests-abi
+endif
+tests_mpi_libsupport_abi_la_CPPFLAGS = $(ABI_CPPFLAGS)
+tests_mpi_libsupport_abi_la_LIBADD = $(tests_mpi_libsupport_la_LIBADD) $(OMPI_LIBS) -lmpi_abi
+tests_mpi_libsupport_abi_la_SOURCES = $(tests_mpi_libsupport_la_SOURCES)
+tests_mpi_random_calls_abi_CPPFLAGS = $(ABI_CPPFLAGS)
+tests_mpi_random_calls_abi_LDADD = tests/mpi/libsupport_abi.la
+tests_mpi_random_calls_abi_SOURCES = $(tests_mpi_random_calls_SOURCES)
+tests_mpi_directed_tests_abi_CPPFLAGS = $(ABI_CPPFLAGS)
+tests_mpi_directed_tests_abi_LDADD = tests/mpi/libsupport_abi.la
+tests_mpi_directed_tests_abi_SOURCES = tests/mpi/directed/datatypes.cpp tests/mpi/directed/directed.cpp \
+    tests/mpi/directed/duplicates.cpp tests/mpi/directed/large_counts.cpp tests/mpi/directed/main.cpp \
+    tests/mpi/directed/plain_call.cpp tests/mpi/directed/usage.cpp
+
 tests_mpi_libpml_watch_la_CFLAGS = $(mca_cflags)
 tests_mpi_libpml_watch_la_SOURCES = tests/mpi/devices/mock.h tests/mpi/devices/pml_watch.c tests/mpi/devices/pml_watch.h
 
@@ -88,7 +107,7 @@ tests_mpi_device_checks_SOURCES = tests/mpi/devices/checks.cpp tests/mpi/directe
     tests/mpi/directed/plain_call.cpp
 
 tests_mpi_seeking_CFLAGS = $(mca_cflags)
-tests_mpi_seeking_LDADD = $(OMPI_LIBS)
+tests_mpi_seeking_LDADD = $(MPI_LIBS) $(OMPI_LIBS)
 tests_mpi_seeking_SOURCES = tests/mpi/seeking.c coll_simx/mca/index.c coll_simx/mca/packing.c
 
 if HAVE_FORTRAN
@@ -114,6 +133,7 @@ mpi_test_drivers = \
     tests/mpi/directed.sh \
     tests/mpi/fault-tolerance.sh \
     tests/mpi/fortran.sh \
+    tests/mpi/large-counts.sh \
     tests/mpi/memory.sh \
     tests/mpi/mismatches.sh \
     tests/mpi/multi-node.sh \
@@ -126,6 +146,7 @@ mpi_test_drivers = \
     tests/mpi/random.sh \
     tests/mpi/seeking.sh \
     tests/mpi/sessions.sh \
+    tests/mpi/standard-abi.sh \
     tests/mpi/ucx.sh \
     tests/mpi/unknown-device.sh \
     tests/mpi/valgrind.sh

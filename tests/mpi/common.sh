@@ -45,9 +45,21 @@ has_test_hosts() {
     "$top_srcdir/tests/mpi/hosts" 1 true
 }
 
+# is_open_mpi MAJOR_VERSION
+is_open_mpi() {
+    [[ $("$OMPI_INFO" --version) == "Open MPI v$1."* ]]
+}
+
 # needs_open_mpi_5 FEATURE
 needs_open_mpi_5() {
-    [[ $("$OMPI_INFO" --version) != 'Open MPI v4'* ]] || skip "Open MPI 4 has no $1"
+    ! is_open_mpi 4 || skip "Open MPI 4 has no $1"
+}
+
+# needs_memory GIBIBYTES
+needs_memory() {
+    local available
+    available=$(awk '$1 == "MemAvailable:" { print int($2 / 2 ^ 20) }' /proc/meminfo)
+    ((available >= $1)) || skip "this needs $1 GiB of memory, and $available are available"
 }
 
 # Runs a command with simx merely installed beside Open MPI's own components.

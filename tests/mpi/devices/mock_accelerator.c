@@ -1,4 +1,4 @@
-/* An accelerator component that makes the mock device known to Open MPI 5. */
+/* An accelerator component that makes the mock device known to Open MPI 5 and 6. */
 #include "opal_config.h"
 
 #if OPAL_MAJOR_VERSION >= 5
@@ -27,7 +27,12 @@ static int create_stream(int device, opal_accelerator_stream_t** stream) {
     return OPAL_SUCCESS;
 }
 
+#if OPAL_MAJOR_VERSION >= 6
+static int create_event(int device, opal_accelerator_event_t** event, bool for_other_processes) {
+    (void)for_other_processes;
+#else
 static int create_event(int device, opal_accelerator_event_t** event) {
+#endif
     (void)device;
     *event = OBJ_NEW(opal_accelerator_event_t);
     return OPAL_SUCCESS;
@@ -42,6 +47,14 @@ static int unpin(int device, void* address) {
     return pin(device, address, 0);
 }
 
+#if OPAL_MAJOR_VERSION >= 6
+static void describe_memory(ompi_memkind_t* kind) {
+    kind->im_name = strdup("cuda");
+    kind->im_no_restrictors = true;
+    kind->im_num_restrictors = 0;
+}
+#endif
+
 static opal_accelerator_base_module_t* start(void) {
     static opal_accelerator_base_module_t module = {.check_addr = check_address,
                                                     .create_stream = create_stream,
@@ -50,6 +63,9 @@ static opal_accelerator_base_module_t* start(void) {
                                                     .mem_move = copy,
                                                     .host_register = pin,
                                                     .host_unregister = unpin};
+#if OPAL_MAJOR_VERSION >= 6
+    module.get_memkind = describe_memory;
+#endif
     return &module;
 }
 

@@ -1,6 +1,8 @@
 #include "call.hpp"
 
+#if OMPI_MAJOR_VERSION == 4
 #include <mpi-ext.h>
+#endif
 
 #include <cstring>
 #include <string>
@@ -10,16 +12,10 @@
 namespace mpi_test {
 namespace {
 
-int issue(Form form, MPI_Request* request, auto blocking, auto nonblocking, auto persistent, auto... arguments) {
-    if (form == Form::blocking) return blocking(arguments...);
-    if (form == Form::nonblocking) return nonblocking(arguments..., request);
-    return persistent(arguments..., MPI_INFO_NULL, request);
-}
-
-#if OMPI_MAJOR_VERSION >= 5
-#define PERSISTENT(Name) MPI_##Name##_init
-#else
+#if OMPI_MAJOR_VERSION == 4
 #define PERSISTENT(Name) MPIX_##Name##_init
+#else
+#define PERSISTENT(Name) MPI_##Name##_init
 #endif
 
 // clang-format off

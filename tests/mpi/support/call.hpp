@@ -13,6 +13,13 @@ inline constexpr std::array all_forms{Form::blocking, Form::nonblocking, Form::p
 inline constexpr std::array request_forms{Form::nonblocking, Form::persistent};
 const char* name_of(Form form);
 
+// Calls the one of three functions that has the form.
+int issue(Form form, MPI_Request* request, auto blocking, auto nonblocking, auto persistent, auto... arguments) {
+    if (form == Form::blocking) return blocking(arguments...);
+    if (form == Form::nonblocking) return nonblocking(arguments..., request);
+    return persistent(arguments..., MPI_INFO_NULL, request);
+}
+
 // Buffers are given as one count, as counts and displacements (v), or with a datatype per block too (w).
 enum class Blocks { regular, v, w };
 

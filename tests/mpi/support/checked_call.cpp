@@ -17,7 +17,11 @@ Pointer wild() {
 }
 
 Side garbage(void* buffer) {
+#ifdef MPI_ABI_VERSION // Open MPI translates every array of datatypes, even one that the call ignores
+    return {buffer, -7, MPI_DATATYPE_NULL, wild<int*>(), wild<int*>(), wild<MPI_Aint*>(), nullptr};
+#else
     return {buffer, -7, wild<MPI_Datatype>(), wild<int*>(), wild<int*>(), wild<MPI_Aint*>(), wild<MPI_Datatype*>()};
+#endif
 }
 
 Operation draw_operation(const Collective& collective, Dice dice) {
