@@ -38,7 +38,7 @@ static inline bool has_same_version(void) {
 
 /* It ends with a pointer for each kind of transport that was built, which no report tells and simx never reads. */
 static inline bool has_same_processes(void) {
-    enum { MOST_TRANSPORTS = 4 };
+    enum { MOST_TRANSPORTS = 8 }; /* 6.0 knows six */
     const size_t fixed = sizeof(ompi_proc_t) - sizeof((ompi_proc_t*)NULL)->proc_endpoints;
     const size_t rest = ompi_proc_t_class.cls_sizeof - fixed;
     return rest % sizeof(void*) == 0 && rest / sizeof(void*) - 1 < MOST_TRANSPORTS;
