@@ -74,9 +74,11 @@ int simx_host_receive(simx_network* network, int peer, int tag, void* base, size
     return SIMX_SUCCESS;
 }
 
-/* A request that had ended before it was watched still has the callback. */
+/* A request that had ended before it was watched still has the callback. And ob1 ends the job if it finishes its own
+ * part of a freed send that has an error. */
 static void free_message(ompi_request_t* request) {
     request->req_complete_cb = NULL;
+    request->req_status.MPI_ERROR = MPI_SUCCESS;
     ompi_request_free(&request);
 }
 
@@ -116,8 +118,12 @@ void simx_host_cancel(simx_message* message) {
 }
 
 void simx_host_abandon(simx_message* message) {
+    ompi_request_t* const request = (ompi_request_t*)message;
     simx_host_cancel(message);
-    free_message((ompi_request_t*)message);
+    if (REQUEST_COMPLETE(request) || !compat_fault_tolerance_is_on())
+        free_message(request);
+    else
+        request->req_complete_cb = NULL; /* it is kept, as its error may be still to come */
 }
 
 bool simx_host_probe(simx_network* network, int tag, int* peer, size_t* size) {

@@ -11,15 +11,18 @@ expect_output '^outranked by vendor \(priority 90\): allreduce, bcast, iallreduc
 expect_output '^shared memory: not in use: simx served no call$'
 expect_lines 1 '^simx: version [0-9.]+ is on at priority 45, with up to 32MiB of shared memory a process, the built-in rules; outranked by vendor '
 
-# What vendor cannot do comes down to simx, through a wrapper.
-with_vendor on_node 2 --mca coll_sync_barrier_before 1 listed-calls minimum:8 scan:8
-expect_output '^wrapped by sync \(priority 50\): exscan, gather, '
-expect_lines 1 '^outranked'
-expect_served allreduce 1
-expect_served scan 1
-
-# Open MPI 6.0.0rc2 crashes with monitoring, also without simx.
+# Both wrappers crash in Open MPI 6.0.0rc2, also without simx.
+synchronized() { on_node 2 --mca coll_sync_barrier_before 1 "$@" listed-calls minimum:8 scan:8; }
 monitored() { pml=ob1,monitoring on_node 2 --mca pml_monitoring_enable 1 "$@" listed-calls scan:8; }
+
+# What vendor cannot do comes down to simx, through a wrapper.
+if synchronized --mca coll ^simx; then
+    with_vendor synchronized
+    expect_output '^wrapped by sync \(priority 50\): exscan, gather, '
+    expect_lines 1 '^outranked'
+    expect_served allreduce 1
+    expect_served scan 1
+fi
 if has_component coll monitoring && monitored --mca coll ^simx; then
     monitored
     expect_output '^wrapped by monitoring \(priority 100\): allgather, '
@@ -42,6 +45,7 @@ expect_output '^outranked by adapt \(priority 100\): bcast, reduce, ibcast, ired
 expect_lines 0 '^simx: version'
 for component in sm xhc; do
     has_component coll $component || continue
-    makes_varied_calls on_node 3 --mca coll_${component}_priority 100
+    # With CMA, xhc crashes in 6.0.0rc2.
+    without_single_copy makes_varied_calls on_node 3 --mca coll_${component}_priority 100
     expect_output "^outranked by $component \\(priority 100\\): allreduce, barrier, bcast, reduce$"
 done
