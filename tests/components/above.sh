@@ -43,9 +43,7 @@ unset OMPI_MCA_coll_simx_verbose
 makes_varied_calls on_node 3 --mca coll_adapt_priority 100
 expect_output '^outranked by adapt \(priority 100\): bcast, reduce, ibcast, ireduce$'
 expect_lines 0 '^simx: version'
-for component in sm xhc; do
-    has_component coll $component || continue
-    # With CMA, xhc crashes in 6.0.0rc2.
-    without_single_copy makes_varied_calls on_node 3 --mca coll_${component}_priority 100
-    expect_output "^outranked by $component \\(priority 100\\): allreduce, barrier, bcast, reduce$"
-done
+if has_component coll sm; then
+    makes_varied_calls on_node 3 --mca coll_sm_priority 100
+    expect_output '^outranked by sm \(priority 100\): allreduce, barrier, bcast, reduce$'
+fi

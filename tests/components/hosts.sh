@@ -20,9 +20,10 @@ fi
 makes_varied_calls on_hosts 2,2 --mca coll_han_priority 100
 expect_output '^outranked by han \(priority 100\): allgather, .*allreduce, .*bcast'
 
-# sm takes only communicators within a node, and this one is gone by the end.
-on_hosts 2,1 --mca coll_sm_priority 100 listed-calls pair allreduce:8
-expect_output '^outranked by sm \(priority 100\) outside MPI_COMM_WORLD: allreduce, '
+# These take only communicators within a node, and this one is gone by the end.
+component=$(has_component coll sm && echo sm || echo xhc)
+on_hosts 2,1 --mca "coll_${component}_priority" 100 listed-calls pair allreduce:8
+expect_output "^outranked by $component \\(priority 100\\) outside MPI_COMM_WORLD: allreduce, "
 
 # With one rank on each node han gives up, and makes the call again.
 echo 'allreduce,bcast none' >"$rules"
