@@ -15,12 +15,20 @@ check_LTLIBRARIES =
 check_SCRIPTS =
 TESTS =
 CLEANFILES =
-EXTRA_DIST = CHANGELOG.md LICENSE README.md autogen.sh bootstrap config/debian.sh config/ompi-headers config/stand-in docs
+EXTRA_DIST = autogen.sh bootstrap config/debian.sh config/ompi-headers config/stand-in
+
+# The manual keeps its folders, for the sake of its links.
+pagesdir = $(docdir)/docs
+plotsdir = $(pagesdir)/plots
+dist_doc_DATA = CHANGELOG.md LICENSE README.md
+dist_pages_DATA = $(wildcard $(srcdir)/docs/*.md)
+dist_plots_DATA = $(wildcard $(srcdir)/docs/plots/*.svg)
 
 include coll_simx/Makefile.inc
 include tools/Makefile.inc
 include tools/sim/Makefile.inc
 include debian/Makefile.inc
+include packaging/Makefile.inc
 include tests/unit/Makefile.inc
 include tests/mpi/Makefile.inc
 include tests/components/Makefile.inc

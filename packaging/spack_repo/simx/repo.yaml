@@ -1,0 +1,3 @@
+repo:
+  namespace: simx
+  api: v2.0
