@@ -54,11 +54,11 @@ class Simx(AutotoolsPackage):
     sanity_check_is_file = ("lib/openmpi/mca_coll_simx.so",)
 
     def configure_args(self) -> List[str]:
-        args = [f"--libdir={self.prefix.lib}", f"--with-ompi={self.spec['openmpi'].prefix}"]
+        openmpi = self.spec["openmpi"]
+        args = [f"--libdir={self.prefix.lib}", f"--with-ompi={openmpi.prefix}"]
         # An external Open MPI of a version that Spack does not list, as in HPC-X, must have the headers itself.
-        source = Path(self.stage.source_path, "ompi-source")
-        if source.exists():
-            args.append(f"--with-ompi-source={source}")
+        if openmpi.version in Openmpi.versions:
+            args.append(f"--with-ompi-source={self.stage.source_path}/ompi-source")
         return args + self.with_or_without("simgrid")
 
     def setup_run_environment(self, env: EnvironmentModifications) -> None:
