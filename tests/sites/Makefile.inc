@@ -8,4 +8,4 @@ $(site_checks): check-%: dist all
 	env -u MAKEFLAGS -u MAKELEVEL $(srcdir)/tests/sites/$(subst -, ,$*) '$(abs_builddir)' '$(abs_builddir)/$(distdir).tar.gz'
 
 EXTRA_DIST += tests/sites/common.sh tests/sites/conda tests/sites/debian tests/sites/mock-cuda.sh \
-	tests/sites/other-build.sh
+	tests/sites/other-build.sh tests/sites/refusals.sh
