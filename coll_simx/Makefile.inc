@@ -179,6 +179,7 @@ framework_sources = \
 	coll_simx/support/invariant.h \
 	coll_simx/support/list.h \
 	coll_simx/support/optional_lock.h \
+	coll_simx/support/processor.h \
 	coll_simx/support/text.cpp \
 	coll_simx/support/text.h \
 	coll_simx/topology/levels.h \

@@ -1,10 +1,9 @@
 #include "engine/execution.h"
 
-#include <hwy/cache_control.h>
-
 #include <ranges>
 
 #include "engine/process.h"
+#include "support/processor.h"
 
 namespace simx {
 namespace {
@@ -75,7 +74,7 @@ void Execution::drive(const Task& task) {
         if (asks_host)
             simx_host_wait(process_.host);
         else if (!crowded_)
-            hwy::Pause();
+            relax();
     }
 }
 

@@ -96,12 +96,4 @@ class Sleeper {
     ~Sleeper() = default;
 };
 
-inline void prefetch_for_writing(const void* line) {
-#ifdef __x86_64__
-    asm("prefetchw (%0)" : : "r"(line)); // GCC would ask only to read, unless told of a newer processor
-#else
-    __builtin_prefetch(line, 1);
-#endif
-}
-
 } // namespace simx

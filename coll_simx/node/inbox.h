@@ -2,11 +2,10 @@
 // it can, and first moves those of other calls to the stash.
 #pragma once
 
-#include <hwy/cache_control.h>
-
 #include "data/kernels.h"
 #include "node/pool.h"
 #include "node/stash.h"
+#include "support/processor.h"
 
 namespace simx {
 
@@ -183,7 +182,7 @@ class Inbox {
         for (; polls > 0; --polls) {
             for (size_t at = 64; at < end; at += 64) __builtin_prefetch(reinterpret_cast<const std::byte*>(&slot) + at);
             if (slot.header.load(std::memory_order_acquire).position == position) return true;
-            hwy::LoadFence(); // stops the polls from piling up, as a pause would, in a fraction of its time
+            relax_briefly();
         }
         return false;
     }

@@ -6,6 +6,7 @@
 #include "data/kernels.h"
 #include "node/pool.h"
 #include "support/list.h"
+#include "support/processor.h"
 
 namespace simx {
 
