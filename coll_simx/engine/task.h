@@ -16,10 +16,12 @@ namespace simx {
 class [[nodiscard]] Task {
   public:
     struct promise_type {
-        explicit promise_type(Executor& owner, const auto&... /*arguments*/) : executor(owner) {}
+        // GCC 11 would not convert the first argument to an `Executor&` parameter.
+        explicit promise_type(auto&& first, const auto&... /*others*/) : executor(first) {}
 
         // A frame is followed by the address of its arena.
-        static void* operator new(size_t size, Executor& owner, const auto&... /*arguments*/) {
+        static void* operator new(size_t size, auto&& first, const auto&... /*others*/) {
+            Executor& owner = first;
             void* frame = owner.arena().take(size + sizeof(Arena*));
             arena_of(frame, size) = &owner.arena();
             return frame;
