@@ -158,6 +158,9 @@ struct Table {
     std::vector<Operation> rows;
 
     void add(Operation row, const Ops& ops, MPI_Datatype type, const Signature& signature) {
+        int size = 0;
+        MPI_Type_size(type, &size);
+        if (size == 0) return; // a Fortran type in an Open MPI without Fortran
         char type_name[MPI_MAX_OBJECT_NAME];
         int length = 0;
         MPI_Type_get_name(type, type_name, &length);
@@ -201,19 +204,14 @@ std::vector<Operation> make_table() {
     table.add<Integer<long>>(c_integer, {MPI_LONG});
     table.add<Integer<unsigned long>>(c_integer, {MPI_UNSIGNED_LONG});
     table.add<Integer<MPI_Aint>>(fortran_integer, {MPI_AINT});
-    table.add<Integer<int8_t>>(fortran_integer, {MPI_INTEGER1});
-    table.add<Integer<int16_t>>(fortran_integer, {MPI_INTEGER2});
-    table.add<Integer<int32_t>>(fortran_integer, {MPI_INTEGER, MPI_INTEGER4});
-    table.add<Integer<int64_t>>(fortran_integer, {MPI_INTEGER8, MPI_OFFSET, MPI_COUNT});
+    table.add<Integer<int64_t>>(fortran_integer, {MPI_OFFSET, MPI_COUNT});
     table.add<Integer<uint8_t>>(bitwise, {MPI_BYTE});
     table.add<Logical<uint8_t>>(logical, {MPI_C_BOOL, MPI_CXX_BOOL});
-    table.add<Logical<int32_t>>(logical, {MPI_LOGICAL});
-    table.add<Real<float>>(real, {MPI_FLOAT, MPI_REAL, MPI_REAL4});
-    table.add<Real<double>>(real, {MPI_DOUBLE, MPI_DOUBLE_PRECISION, MPI_REAL8});
+    table.add<Real<float>>(real, {MPI_FLOAT});
+    table.add<Real<double>>(real, {MPI_DOUBLE});
     table.add<Real<long double>>(real, {MPI_LONG_DOUBLE});
-    table.add<Complex<float>>(arithmetic, {MPI_C_FLOAT_COMPLEX, MPI_CXX_FLOAT_COMPLEX, MPI_COMPLEX, MPI_COMPLEX8});
-    table.add<Complex<double>>(arithmetic,
-                               {MPI_C_DOUBLE_COMPLEX, MPI_CXX_DOUBLE_COMPLEX, MPI_DOUBLE_COMPLEX, MPI_COMPLEX16});
+    table.add<Complex<float>>(arithmetic, {MPI_C_FLOAT_COMPLEX, MPI_CXX_FLOAT_COMPLEX});
+    table.add<Complex<double>>(arithmetic, {MPI_C_DOUBLE_COMPLEX, MPI_CXX_DOUBLE_COMPLEX});
     table.add<Complex<long double>>(arithmetic, {MPI_C_LONG_DOUBLE_COMPLEX, MPI_CXX_LONG_DOUBLE_COMPLEX});
     table.add_pair<short, int>(MPI_SHORT_INT, MPI_SHORT, MPI_INT);
     table.add_pair<int, int>(MPI_2INT, MPI_INT, MPI_INT);
@@ -221,9 +219,20 @@ std::vector<Operation> make_table() {
     table.add_pair<float, int>(MPI_FLOAT_INT, MPI_FLOAT, MPI_INT);
     table.add_pair<double, int>(MPI_DOUBLE_INT, MPI_DOUBLE, MPI_INT);
     table.add_pair<long double, int>(MPI_LONG_DOUBLE_INT, MPI_LONG_DOUBLE, MPI_INT);
+#ifdef MPI_INTEGER1 // before version 6, only with Fortran
+    table.add<Integer<int8_t>>(fortran_integer, {MPI_INTEGER1});
+    table.add<Integer<int16_t>>(fortran_integer, {MPI_INTEGER2});
+    table.add<Integer<int32_t>>(fortran_integer, {MPI_INTEGER, MPI_INTEGER4});
+    table.add<Integer<int64_t>>(fortran_integer, {MPI_INTEGER8});
+    table.add<Logical<int32_t>>(logical, {MPI_LOGICAL});
+    table.add<Real<float>>(real, {MPI_REAL, MPI_REAL4});
+    table.add<Real<double>>(real, {MPI_DOUBLE_PRECISION, MPI_REAL8});
+    table.add<Complex<float>>(arithmetic, {MPI_COMPLEX, MPI_COMPLEX8});
+    table.add<Complex<double>>(arithmetic, {MPI_DOUBLE_COMPLEX, MPI_COMPLEX16});
     table.add_pair<int, int>(MPI_2INTEGER, MPI_INTEGER, MPI_INTEGER);
     table.add_pair<float, float>(MPI_2REAL, MPI_REAL, MPI_REAL);
     table.add_pair<double, double>(MPI_2DOUBLE_PRECISION, MPI_DOUBLE_PRECISION, MPI_DOUBLE_PRECISION);
+#endif
     return table.rows;
 }
 
