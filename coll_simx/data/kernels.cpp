@@ -8,8 +8,12 @@
 
 // Highway includes this file again for each instruction set. The loops are bound by memory, so the variants within a
 // vector width are left out.
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_AVX3_DL | (HWY_AVX3_DL - 1))
-#ifndef __x86_64__
+#if defined(__x86_64__)
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | (HWY_AVX3 - 1))
+#elif defined(__aarch64__)
+#include <sys/auxv.h>
+#define HWY_DISABLED_TARGETS ((HWY_NEON - 1) & ~HWY_SVE)
+#else
 #define HWY_COMPILE_ONLY_STATIC
 #endif
 #define HWY_IS_DEBUG_BUILD 0
@@ -162,8 +166,12 @@ constexpr void add_pair(Kernels& kernels, simx_element element) {
     kernels.reduce[SIMX_MINLOC][element] = reduce<Minimum, Located<Value, Index>>;
 }
 
+size_t vector_size() {
+    return hn::Lanes(hn::ScalableTag<uint8_t>());
+}
+
 constexpr Kernels make_kernels() {
-    Kernels kernels{.reduce = {}, .copy = copy<false>, .stream = copy<true>};
+    Kernels kernels{.reduce = {}, .copy = copy<false>, .stream = copy<true>, .vector_size = vector_size};
     add_integers<uint8_t>(kernels, SIMX_INT8, SIMX_UINT8);
     add_integers<uint16_t>(kernels, SIMX_INT16, SIMX_UINT16);
     add_integers<uint32_t>(kernels, SIMX_INT32, SIMX_UINT32);
@@ -198,13 +206,18 @@ namespace simx {
 std::vector<const Kernels*> supported_kernels() {
     std::vector<const Kernels*> supported{HWY_STATIC_DISPATCH(target_kernels)()};
 #if HWY_TARGETS & HWY_SSE4
-    if (__builtin_cpu_supports("x86-64-v2")) supported.push_back(N_SSE4::target_kernels());
+    if (__builtin_cpu_supports("sse4.2")) supported.push_back(N_SSE4::target_kernels());
 #endif
 #if HWY_TARGETS & HWY_AVX2
-    if (__builtin_cpu_supports("x86-64-v3")) supported.push_back(N_AVX2::target_kernels());
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma"))
+        supported.push_back(N_AVX2::target_kernels());
 #endif
 #if HWY_TARGETS & HWY_AVX3
-    if (__builtin_cpu_supports("x86-64-v4")) supported.push_back(N_AVX3::target_kernels());
+    if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl"))
+        supported.push_back(N_AVX3::target_kernels());
+#endif
+#if HWY_TARGETS & HWY_SVE
+    if (getauxval(AT_HWCAP) & HWCAP_SVE) supported.push_back(N_SVE::target_kernels());
 #endif
     return supported;
 }

@@ -17,6 +17,7 @@ struct Kernels {
     using Copy = void (*)(std::byte* to, const std::byte* from, size_t size);
     Copy copy;
     Copy stream; // with stores that bypass the cache, and a fence
+    size_t (*vector_size)();
 };
 
 // The kernels of each instruction set that the running processor has, the best last.

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cfenv>
 #include <cmath>
+#include <cstdlib>
 #include <cstring>
 #include <limits>
 #include <optional>
@@ -215,6 +216,9 @@ void on_every_instruction_set(void (*test)()) {
         under_test = kernels;
         test();
     }
+    // Under an emulator, this shows that the kernels for its processor have run.
+    if (const char* size = std::getenv("SIMX_TEST_VECTOR_SIZE"))
+        REQUIRE_THAT(under_test->vector_size(), ==, std::stoul(size));
 }
 
 } // namespace
