@@ -44,15 +44,17 @@ EXTRA_DIST += $(unit_sources)
 # These rules are written out because Automake would put the user's optimisation last, and has no precompiled headers.
 # The kernels are the product's own object, since their bits could depend on the optimiser.
 unit_kernels = coll_simx/data/libcore_la-kernels.lo
-unit_objects = $(patsubst %.cpp,%.o,$(filter-out %/data/kernels.cpp,$(filter %.cpp,$(core_sources) $(unit_sources))))
+unit_objects = coll_simx/all_algorithms.o \
+	$(patsubst %.cpp,%.o,$(filter-out %/data/kernels.cpp,$(filter %.cpp,$(framework_sources) $(unit_sources))))
 unit_flags = $(AM_CPPFLAGS) -I$(srcdir)/tests/unit $(CPPFLAGS) $(AM_CXXFLAGS) $(HWLOC_CFLAGS) $(HIGHWAY_CFLAGS) \
-	$(CHECK_CFLAGS) -DSIMX_CHECK_INVARIANTS -O0 -g1 -pthread -MMD -MP
+	$(CHECK_CFLAGS) -DSIMX_CHECK_INVARIANTS -Og -g1 -pthread -MMD -MP
 unit_address = -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all
 unit_thread = -fsanitize=thread
+unit_plain = -USIMX_CHECK_INVARIANTS
 unit_without_threads = $(foreach object,$(filter-out %/threads.o,$(unit_objects)), \
 	$(if $(filter tests/unit/,$(dir $(object))),$(object)))
 
-# $(call unit_build,SANITIZER,OBJECTS TO LEAVE OUT) has the rules for tests/unit/SANITIZER/suites.
+# $(call unit_build,NAME,OBJECTS TO LEAVE OUT,PART OF THE PRODUCT) has the rules for tests/unit/NAME/suites.
 unit_build = \
 	$(eval tests/unit/$1/precompiled.h.gch: tests/unit/support/precompiled.h; \
 		$$(AM_V_CXX)$$(MKDIR_P) $$(@D) && $$(CXX) $$(unit_flags) $$(unit_$1) -x c++-header -c -o $$@ $$<) \
@@ -60,14 +62,16 @@ unit_build = \
 		$$(AM_V_CXX)$$(MKDIR_P) $$(@D) && $$(CXX) $$(unit_flags) $$(unit_$1) -Itests/unit/$1 \
 		-I$$(srcdir)/tests/unit/support -include precompiled.h -c -o $$@ $$<) \
 	$(eval -include $(addprefix tests/unit/$1/,precompiled.h.d $(unit_objects:.o=.d))) \
-	$(eval tests/unit/$1/suites: $(addprefix tests/unit/$1/,$(filter-out $2,$(unit_objects))) $(unit_kernels); \
+	$(eval tests/unit/$1/suites: $(addprefix tests/unit/$1/,$(filter-out $2,$(unit_objects))) $3; \
 		$$(AM_V_CXXLD)$$(LIBTOOL) --quiet --tag=CXX --mode=link $$(CXX) $$(unit_$1) -pthread $$(LDFLAGS) -o $$@ $$^ \
 		$$(CHECK_LIBS) $$(HWLOC_LIBS))
 
 if HAVE_CHECK
-$(call unit_build,address) $(call unit_build,thread,$(unit_without_threads)):
+$(call unit_build,address,,$(unit_kernels)) $(call unit_build,thread,$(unit_without_threads),$(unit_kernels)):
+# For other toolchains: the suites on the product's own core, without sanitizers.
+$(call unit_build,plain,$(filter coll_simx/%,$(unit_objects)),libcore.la):
 else
-tests/unit/address/suites tests/unit/thread/suites:
+tests/unit/address/suites tests/unit/plain/suites tests/unit/thread/suites:
 	@echo 'The unit tests need Check (Debian: check). Install it and run configure again.' >&2; exit 1
 endif
 check_SCRIPTS += tests/unit/address/suites
@@ -81,4 +85,4 @@ check-threads: tests/unit/thread/suites
 
 clean-local: clean-unit
 clean-unit:
-	rm -rf tests/unit/address tests/unit/thread
+	rm -rf tests/unit/address tests/unit/plain tests/unit/thread

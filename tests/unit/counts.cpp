@@ -128,6 +128,7 @@ TEST(counts, outstanding_requests_are_bounded) {
     }
 }
 
+#ifdef __SANITIZE_ADDRESS__ // otherwise blocks are kept, and what a call needs depends on those before it
 // Elements with gaps, in place and with a user's operation need the most.
 TESTS(counts, scratch_does_not_grow_with_the_message, 3) {
     const int ranks = std::array{2, 5, 20}[index];
@@ -148,3 +149,4 @@ TESTS(counts, scratch_does_not_grow_with_the_message, 3) {
         REQUIRE_THAT(scratch(3 * MiB), <=, shorter + 64 * KiB);
     }
 }
+#endif

@@ -61,14 +61,6 @@ std::vector<int> node_each(int ranks) {
     return spread(Spread::node_each, ranks);
 }
 
-int64_t scratch_of(const Spec& spec, std::string_view algorithm, int ranks) {
-    Machine machine(ranks);
-    Communicator communicator(
-        machine, {.nodes = node_each(ranks), .forced = {algorithm_named(spec.collective, algorithm), 0, 0}});
-    run(communicator, spec);
-    return machine.most([](Process& process) { return process.ledger.bytes.peak - process.idle_bytes; });
-}
-
 } // namespace
 
 TEST(patterns, loosely_lr) {
@@ -159,6 +151,15 @@ TEST(patterns, placement_is_followed) {
     }
 }
 
+#ifdef __SANITIZE_ADDRESS__ // otherwise blocks are rounded up and kept
+static int64_t scratch_of(const Spec& spec, std::string_view algorithm, int ranks) {
+    Machine machine(ranks);
+    Communicator communicator(
+        machine, {.nodes = node_each(ranks), .forced = {algorithm_named(spec.collective, algorithm), 0, 0}});
+    run(communicator, spec);
+    return machine.most([](Process& process) { return process.ledger.bytes.peak - process.idle_bytes; });
+}
+
 // The originals of the two alltoalls would take 32 and 27 MiB here.
 TEST(patterns, bounded_scratch) {
     REQUIRE_THAT(scratch_of({simx_alltoall, 2 * KiB, KiB}, "rdb", 4), <, 17 * MiB);
@@ -172,6 +173,7 @@ TEST(patterns, bounded_scratch) {
     REQUIRE_THAT(scratch_of(gapped(simx_bcast, false), "ompi_pipeline", 3), <, 800 * KiB);
     REQUIRE_THAT(scratch_of(gapped(simx_allgather, true), "loosely_lr", 2), <, 64 * KiB);
 }
+#endif
 
 TEST(patterns, lr_says_once_that_it_cannot_apply) {
     Machine machine(5);

@@ -106,7 +106,9 @@ extern "C" const char* __tsan_default_options() { // NOLINT(bugprone-reserved-id
 int main() {
     using namespace unit;
     if (const char* given = std::getenv("SIMX_TEST_SEED")) seed = std::stoull(given);
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
     __sanitizer_set_death_callback([] { std::fprintf(stderr, "  in %s\n", circumstances().c_str()); });
+#endif
 
     SRunner* const runner = srunner_create(nullptr);
     std::map<std::string, Suite*> suites;
