@@ -3,8 +3,9 @@ ACLOCAL_AMFLAGS = -I config
 AM_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)/coll_simx
 AM_CFLAGS = -std=gnu11 -Wall -Wextra $(WERROR)
 # A fused multiply-add would make a product's bits depend on the processor.
+# Unless told of traps, clang raises floating-point flags that the source does not.
 # Without optimisation, GCC takes a coroutine's own operator new for a mismatch.
-AM_CXXFLAGS = -std=c++20 -ffp-contract=off -Wall -Wextra -Wno-mismatched-new-delete $(WERROR)
+AM_CXXFLAGS = -std=c++20 -ffp-contract=off -ftrapping-math -Wall -Wextra -Wno-mismatched-new-delete $(WERROR)
 
 AM_TESTS_ENVIRONMENT = export MPIRUN='$(MPIRUN)' OMPI_INFO='$(OMPI_INFO)' SIMX_COMPONENT_DIR='$(abs_builddir)/.libs' \
 	top_srcdir='$(abs_srcdir)' top_builddir='$(abs_builddir)';

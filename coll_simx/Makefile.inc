@@ -196,7 +196,8 @@ framework_sources = \
 # The algorithms are compiled as one file, since each alone would spend most of its time on the same headers.
 # GCC takes included files for headers, where the frame of a coroutine with a lambda would deserve its warning.
 coll_simx/all_algorithms.cpp: $(srcdir)/coll_simx/Makefile.inc
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && echo '_Pragma("GCC diagnostic ignored \"-Wsubobject-linkage\"")' >$@ && \
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
+	printf '#ifndef __clang__\n#pragma GCC diagnostic ignored "-Wsubobject-linkage"\n#endif\n' >$@ && \
 	printf '#include "%s" // NOLINT\n' $(patsubst coll_simx/%,%,$(filter %.cpp,$(algorithm_sources))) >>$@
 CLEANFILES += coll_simx/all_algorithms.cpp
 EXTRA_DIST += $(algorithm_sources)

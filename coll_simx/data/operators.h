@@ -34,6 +34,8 @@ template <class T>
 constexpr bool is_less(T left, T right) {
     if constexpr (std::is_integral_v<T>)
         return left < right;
+    else if constexpr (std::is_same_v<T, Quad>) // for which clang makes the builtin a plain comparison
+        return !__builtin_isunordered(left, right) && left < right;
     else
         return __builtin_isless(left, right);
 }
@@ -90,8 +92,8 @@ struct Extreme {
     }
     template <class Value, class Index>
     static Located<Value, Index> apply(Located<Value, Index> left, Located<Value, Index> right) {
-        const bool wins = beats<Value>(right.value, left.value) |
-                          ((right.value == left.value) & is_less<Index>(right.index, left.index));
+        const bool better = beats<Value>(right.value, left.value), earlier = is_less<Index>(right.index, left.index);
+        const bool wins = better | ((right.value == left.value) & earlier);
         return {wins ? right.value : left.value, wins ? right.index : left.index};
     }
 };
