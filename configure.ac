@@ -1,7 +1,7 @@
 m4_define([simx_major], [1])
 m4_define([simx_minor], [0])
 m4_define([simx_patch], [0])
-AC_PREREQ([2.71])
+AC_PREREQ([2.69])
 AC_INIT([simx], [simx_major.simx_minor.simx_patch])
 AC_CONFIG_AUX_DIR([config/aux])
 AC_CONFIG_MACRO_DIRS([config])
@@ -24,9 +24,10 @@ AS_IF([test "$enable_werror" = yes], [WERROR=-Werror])
 AC_SUBST([WERROR])
 
 SIMX_CXX20
+SIMX_OWN_CXX_LIBRARY
 SIMX_OPEN_MPI
 SIMX_LIBRARY([HWLOC], [hwloc >= 2.2], [libhwloc-dev])
-SIMX_LIBRARY([HIGHWAY], [libhwy >= 1.0.3], [libhwy-dev])
+SIMX_HIGHWAY
 SIMX_CHECK
 SIMX_SIMGRID
 

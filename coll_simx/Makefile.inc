@@ -220,6 +220,7 @@ EXTRA_mca_coll_simx_la_DEPENDENCIES = libsimx.la
 libsimx_la_SOURCES = \
 	coll_simx/linux/memory.cpp \
 	coll_simx/linux/memory.h \
+	coll_simx/linux/unloading.cpp \
 	coll_simx/mca/above.c \
 	coll_simx/mca/above.h \
 	coll_simx/mca/agreement.c \
@@ -276,7 +277,8 @@ libsimx_la_CFLAGS = $(mca_cflags)
 libsimx_la_CXXFLAGS = $(libcore_la_CXXFLAGS)
 libsimx_la_LIBADD = libcore.la $(OMPI_LIBS) -ldl -lpthread
 # Everything but the component stays hidden, so that the program's symbols never take the place of simx's.
-libsimx_la_LDFLAGS = -module -avoid-version -Wl,-z,defs -Wl,--version-script=$(srcdir)/coll_simx/exports.map
+libsimx_la_LDFLAGS = -module -avoid-version -Wl,-z,defs -Wl,--version-script=$(srcdir)/coll_simx/exports.map \
+	$(OWN_CXX_LIBRARY)
 EXTRA_DIST += coll_simx/exports.map
 
 # Open MPI loads the shared objects itself, and has no use for Libtool's descriptions.

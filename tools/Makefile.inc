@@ -54,6 +54,7 @@ simx_bench_SOURCES = \
 	tools/bench/run.hpp
 simx_bench_CPPFLAGS = $(MPI_CPPFLAGS) -DPACKAGE_VERSION='"$(PACKAGE_VERSION)"'
 simx_bench_LDADD = tools/libtools.a $(MPI_LIBS)
+simx_bench_LDFLAGS = $(OWN_CXX_LIBRARY)
 
 simx_tune_SOURCES = \
 	tools/tune/main.cpp \
@@ -65,3 +66,4 @@ simx_tune_SOURCES = \
 	tools/tune/tune.hpp
 simx_tune_CPPFLAGS = $(simx_bench_CPPFLAGS)
 simx_tune_LDADD = $(simx_bench_LDADD)
+simx_tune_LDFLAGS = $(OWN_CXX_LIBRARY)
