@@ -38,6 +38,7 @@ include tests/tools/Makefile.inc
 include tests/sim/Makefile.inc
 include tests/rules/Makefile.inc
 include tests/diagnosis/Makefile.inc
+include tests/toolchains/Makefile.inc
 include tests/outside/Makefile.inc
 include tests/sites/Makefile.inc
 
