@@ -144,7 +144,7 @@ AC_DEFUN([SIMX_OPEN_MPI_FIT], [
       [AC_MSG_RESULT([no])
        AC_MSG_ERROR([the headers do not fit the Open MPI of $MPICC: ${simx_misfit:-something (see config.log)} differs. If it was patched, give --with-ompi-source its patched source; or rebuild it with --with-devel-headers])])],
     [AC_MSG_RESULT([no])
-     AS_IF([test -z "$with_ompi_source"], [AC_MSG_ERROR([some of Open MPI's internal headers are missing (see config.log); $simx_advice])])
+     AS_IF([test -z "$with_ompi_source"], [AC_MSG_ERROR([some headers are missing (see config.log). If they are PMIx's, install those (Debian: libpmix-dev); otherwise $simx_advice])])
      AC_MSG_ERROR([a program with the headers from $with_ompi_source does not build (see config.log). It needs the development files of the PMIx, hwloc and libevent that Open MPI uses, and the very source that Open MPI was built from])])
   rm -f conftest.$ac_ext
   CPPFLAGS=$simx_flags LIBS=$simx_libs
