@@ -19,7 +19,8 @@ static inline int simx_create_key(ompi_attribute_type_t kind, simx_on_deletion o
     copy.attr_datatype_copy_fn = (__typeof__(copy.attr_datatype_copy_fn))(void (*)(void))leave_uncopied;
     deletion.attr_datatype_delete_fn = (__typeof__(deletion.attr_datatype_delete_fn))on_deletion;
     int key = MPI_KEYVAL_INVALID;
-    return ompi_attr_create_keyval(kind, copy, deletion, &key, NULL, 0, NULL) == OMPI_SUCCESS ? key : MPI_KEYVAL_INVALID;
+    return ompi_attr_create_keyval(kind, copy, deletion, &key, NULL, 0, NULL) == OMPI_SUCCESS ? key
+                                                                                              : MPI_KEYVAL_INVALID;
 }
 
 #endif

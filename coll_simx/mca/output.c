@@ -52,6 +52,7 @@ void simx_step_aside(const char* reason, ...) {
     va_start(values, reason);
     vsnprintf(cause, sizeof cause, reason, values);
     va_end(values);
-    snprintf(text, sizeof text, "built for Open MPI %s but %s, so it steps aside; rebuild simx", SIMX_OMPI_IDENTITY, cause);
+    snprintf(text, sizeof text, "built for Open MPI %s but %s, so it steps aside; rebuild simx", SIMX_OMPI_IDENTITY,
+             cause);
     simx_tell(text);
 }
