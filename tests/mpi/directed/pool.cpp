@@ -35,7 +35,8 @@ void broadcast_ahead(std::span<const CommunicatorPointer> comms, int count, size
         calls.emplace_back("bcast", Form::nonblocking, count, *comms[calls.size() % comms.size()]).start();
     if (is_root) counter.wait_for_all();
     for (PlainCall& call : calls) call.finish();
-    counter.wait_for_all();
+    // After thousands of messages, Open MPI may still hold acknowledgements that the root waits for.
+    counter.wait_for_all([found = 0]() mutable { MPI_Iprobe(0, 0, MPI_COMM_SELF, &found, MPI_STATUS_IGNORE); });
 }
 
 // For a pool of 4 MiB. Whichever length has filled it, every length has it afterwards, for more than one call at a

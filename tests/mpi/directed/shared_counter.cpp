@@ -29,9 +29,9 @@ SharedCounter::~SharedCounter() {
     munmap(arrivals_, sizeof(int));
 }
 
-void SharedCounter::wait_for_all() {
+void SharedCounter::wait_for_all(const std::function<void()>& meanwhile) {
     arrive();
-    for (passed_ += ranks_; arrivals() < passed_;) sched_yield();
+    for (passed_ += ranks_; arrivals() < passed_; sched_yield()) meanwhile();
 }
 
 } // namespace mpi_test

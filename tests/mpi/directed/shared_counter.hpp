@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 
 #include "../support/harness.hpp"
 
@@ -17,7 +18,7 @@ class SharedCounter {
 
     void arrive() { ++std::atomic_ref(*arrivals_); }
     int arrivals() const { return std::atomic_ref(*arrivals_); }
-    void wait_for_all();
+    void wait_for_all(const std::function<void()>& meanwhile = [] {});
 
   private:
     int* arrivals_ = nullptr;
