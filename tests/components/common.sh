@@ -3,7 +3,7 @@
 source "${top_srcdir:?}/tests/diagnosis/common.sh"
 
 PATH=$(realpath "$top_builddir/tests/components"):$PATH
-unset OMPI_MCA_coll
+export OMPI_MCA_coll=^cuda # all others, as that wrapper is only in some builds
 export OMPI_MCA_coll_simx_report=1
 
 has_component() {
