@@ -41,7 +41,7 @@ class Inbox {
         return is_awaited(*(seen_ = slot), envelope, size);
     }
     void fetch_header() const {
-        if (!lock_.is_needed() && channel_) __builtin_prefetch(&ring_slot());
+        if (!lock_.is_needed() && channel_) prefetch(&ring_slot());
     }
 
     // Each of the next three takes the message that has_whole() has just found whole.
@@ -125,8 +125,7 @@ class Inbox {
         Cell* const cell = cell_of(reference);
         if (!reference.sole_reader) prefetch_for_writing(cell); // for counting it down
         // The processor's own prefetcher needs a few misses to start.
-        for (size_t at = 0; at < std::min<size_t>(reference.size, 4 * KiB); at += 64)
-            __builtin_prefetch(cell->data() + at);
+        for (size_t at = 0; at < std::min<size_t>(reference.size, 4 * KiB); at += 64) prefetch(cell->data() + at);
         return cell;
     }
     void give_back(const Reference& reference, uint32_t nanoseconds);
@@ -180,7 +179,7 @@ class Inbox {
     static bool linger(const Slot& slot, uint32_t position, size_t size, int polls) {
         const size_t end = size <= 256 ? offsetof(Slot, bytes) + size : 0;
         for (; polls > 0; --polls) {
-            for (size_t at = 64; at < end; at += 64) __builtin_prefetch(reinterpret_cast<const std::byte*>(&slot) + at);
+            for (size_t at = 64; at < end; at += 64) prefetch(reinterpret_cast<const std::byte*>(&slot) + at);
             if (slot.header.load(std::memory_order_acquire).position == position) return true;
             relax_briefly();
         }

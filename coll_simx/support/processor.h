@@ -1,4 +1,5 @@
 // Hints to the processor. None of them orders memory: that is left to the atomics.
+// simx-sim puts a header of its own in the place of this one.
 #pragma once
 
 namespace simx {
@@ -19,6 +20,10 @@ inline void relax_briefly() {
 #else
     relax();
 #endif
+}
+
+inline void prefetch(const void* line) {
+    __builtin_prefetch(line);
 }
 
 inline void prefetch_for_writing(const void* line) {
