@@ -179,6 +179,25 @@ constexpr std::string_view rules_for_shared_cores = R"(
 allreduce               nodes=1 ranks=4-8 bytes=-128k    star
 )";
 
+// These come first for more than eight ranks of one node that have a processor each. There the steps that depend on
+// each other count, and not the work in all: each level of a hierarchy costs a short call about 2,000 instructions, and
+// a long one another copy. They come from simx-sim's model of a node.
+constexpr std::string_view rules_for_many_cores = R"(
+barrier                 nodes=1 ranks=9-                 dissemination radix=5
+bcast                   nodes=1 ranks=9-16 bytes=129-256 kary radix=4
+bcast                   nodes=1 ranks=17- bytes=-256     kary radix=6
+bcast                   nodes=1 ranks=17-128 bytes=16k-2M flat
+gather                  nodes=1 ranks=17- bytes=-1k      knomial radix=8
+allgather,allgatherv    nodes=1 ranks=9- bytes=-128      bruck radix=4
+allgather,allgatherv    nodes=1 ranks=17- bytes=-2k      multiplying radix=4
+allgather,allgatherv    nodes=1 ranks=17-                flat
+alltoall                nodes=1 ranks=65- bytes=-256     bruck radix=16
+reduce                  nodes=1 ranks=9- bytes=-256      knomial radix=4
+allreduce               nodes=1 ranks=9- bytes=-64       multiplying radix=4
+allreduce               nodes=1 ranks=9- bytes=-2k       multiplying radix=2
+allreduce               nodes=1 ranks=65- bytes=1536k-3M lr
+)";
+
 // These come first for a call that moves blocks of 4 KiB or more where there are devices, and for its steps. They keep
 // the data out of scratch, and no message is so short that a device would stage it. Host buffers follow them too, so
 // among more than a few nodes a bcast is still cut, though more coarsely.

@@ -56,6 +56,7 @@ Rules::Rules(const simx_settings& settings)
     if (reproducible_) add(reproducible_rules, nullptr);
     add(device_rules, [](const Team& team) { return team.execution().follows_device_rules; });
     add(rules_for_shared_cores, is_pending_on_shared_cores);
+    add(rules_for_many_cores, [](const Team& team) { return !team.process().settings.oversubscribed; });
     add(builtin_rules, nullptr);
 }
 

@@ -88,7 +88,8 @@ struct RuledProcess : Process {
     const Rules rules;
 };
 
-extern const std::string_view builtin_rules, reproducible_rules, device_rules, rules_for_shared_cores;
+extern const std::string_view builtin_rules, reproducible_rules, device_rules, rules_for_shared_cores,
+    rules_for_many_cores;
 
 // Folds a value into a hash.
 inline uint64_t mix(uint64_t hash, uint64_t value) {
