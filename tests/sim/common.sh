@@ -12,3 +12,15 @@ trap 'rm -rf "$work"' EXIT
 cd "$work" || exit
 
 sim() { timeout 120 "$program" "$@"; }
+
+fail() {
+    echo "FAIL at line ${BASH_LINENO[-2]}: $1"
+    cat out
+    exit 1
+}
+runs() { sim "$@" >out || fail "simx-sim $* failed"; }
+prints() { grep -Eq -- "$1" out || fail "no line matches $1"; }
+refuses() {
+    if sim "${@:2}" >out 2>&1; then fail "simx-sim ${*:2} succeeded"; fi
+    prints "^simx-sim: .*$1"
+}

@@ -3,17 +3,6 @@
 # shellcheck source=tests/sim/common.sh
 . "$(dirname "$0")/common.sh"
 
-fail() {
-    echo "FAIL at line ${BASH_LINENO[-2]}: $1"
-    cat out
-    exit 1
-}
-runs() { sim "$@" >out || fail "simx-sim $* failed"; }
-prints() { grep -Eq -- "$1" out || fail "no line matches $1"; }
-refuses() {
-    if sim "${@:2}" >out 2>&1; then fail "simx-sim ${*:2} succeeded"; fi
-    prints "^simx-sim: .*$1"
-}
 time=' +[0-9]+\.[0-9]{2}'
 
 runs --help

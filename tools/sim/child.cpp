@@ -1,5 +1,6 @@
 #include "sim/child.hpp"
 
+#include <poll.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -28,8 +29,10 @@ File temporary_file() {
     return file;
 }
 
-Ending run_in_child(const std::function<void(std::FILE*)>& work) {
+Ending run_in_child(const std::function<void(std::FILE*)>& work, const std::function<void(size_t)>& meanwhile) {
     const File results = temporary_file(), output = temporary_file();
+    int life[2]; // a pipe that only the child's end closes
+    if (pipe(life) != 0) throw std::system_error(errno, std::generic_category(), "cannot start a simulation");
     std::fflush(nullptr);
     const pid_t child = fork();
     if (child < 0) throw std::system_error(errno, std::generic_category(), "cannot start a simulation");
@@ -47,6 +50,10 @@ Ending run_in_child(const std::function<void(std::FILE*)>& work) {
         }
         _exit(EXIT_SUCCESS);
     }
+    close(life[1]);
+    for (pollfd ended{life[0], POLLIN, 0}; poll(&ended, 1, 1000) == 0;)
+        meanwhile(lseek(fileno(results.get()), 0, SEEK_CUR));
+    close(life[0]);
     int status = 0;
     waitpid(child, &status, 0);
     std::string complaints = contents(output);

@@ -16,6 +16,8 @@ struct Ending {
     std::string complaints; // the start of its other output, and how it ended
 };
 
-Ending run_in_child(const std::function<void(std::FILE* results)>& work);
+// Calls `meanwhile` once a second, with the size of the results so far.
+Ending run_in_child(
+    const std::function<void(std::FILE* results)>& work, const std::function<void(size_t)>& meanwhile = [](size_t) {});
 
 } // namespace simx::sim

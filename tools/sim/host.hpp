@@ -1,4 +1,4 @@
-// The core's host on a simulated rank: messages go through SimGrid's MPI, also within a node.
+// The core's host on a simulated rank: messages go through SimGrid's MPI. Only modelled nodes have shared memory.
 #pragma once
 
 #include <smpi/smpi.h>
@@ -9,11 +9,13 @@
 #include <unordered_map>
 #include <vector>
 
+#include "sim/node/cluster.hpp"
 #include "simx/core.h"
 
 // There is one communicator, so its state is the process's.
 struct simx_network {
     int rank, ranks_per_node;
+    simx::sim::Cluster* cluster; // or null
     // Unfinished messages, and the request of each.
     std::vector<simx_message*> messages = {};
     std::vector<MPI_Request> requests = {};
@@ -30,9 +32,11 @@ namespace simx::sim {
 class Core {
   public:
     // Throws std::runtime_error if the rules file, which may be unnamed, cannot be used.
-    Core(int rank, int ranks, int ranks_per_node, const std::string& rules_file);
+    Core(int rank, int ranks, int ranks_per_node, const std::string& rules_file, Cluster* cluster = nullptr);
     Core(const Core&) = delete;
 
+    // Maps the pools of the node, once all its ranks have made theirs.
+    void meet_neighbors();
     // Starts afresh with a communicator that knows its placement. All ranks call this together.
     void make_communicator(simx_collective collective, const simx_forced& forced);
     // Returns whether what was forced could apply.

@@ -26,7 +26,7 @@ std::vector<size_t> numbers_up_to(size_t most, Text list) {
     return numbers;
 }
 
-int rank_count(Text text) {
+int positive_count(Text text) {
     uint64_t count = 0;
     if (!simx_parse_size(text.c_str(), &count) || count < 1 || count > most_ranks)
         throw std::runtime_error("'" + text + "' is not a number from 1 to " + std::to_string(most_ranks));
@@ -59,19 +59,34 @@ void set_selectors(Options& options, Text list) {
     for (const size_t i : positions(split(list, ','), known)) options.selectors.push_back(known[i]);
 }
 
+Unit unit_named(Text name, const Names& known) {
+    const std::vector<size_t> found = positions({name}, known);
+    if (found.size() > 1) throw std::runtime_error("it takes only one of " + bench::join(known, ", "));
+    return Unit(found[0]);
+}
+
 struct Option {
     const char *name, *argument, *help;
     void (*apply)(Options&, Text);
 };
 
 constexpr Option all_options[] = {
-    {"ranks", "N", "how many ranks to simulate", [](Options& o, Text n) { o.ranks = rank_count(n); }},
-    {"ranks-per-node", "N", "consecutive ranks on each host (1)",
-     [](Options& o, Text n) { o.ranks_per_node = rank_count(n); }},
+    {"ranks", "N", "how many ranks to simulate", [](Options& o, Text n) { o.ranks = positive_count(n); }},
+    {"ranks-per-node", "N", "consecutive ranks on each host (1, or one for each core of --node)",
+     [](Options& o, Text n) { o.ranks_per_node = positive_count(n); }},
     {"platform", "FILE", "a SimGrid platform, or the built-in fat-tree or tcp (fat-tree)",
      [](Options& o, Text name) { o.platform = name; }},
-    {"collectives", "LIST", "what to simulate (allreduce,bcast,allgather,alltoall)", set_collectives},
-    {"sizes", "SIZES", "multiples of 8 bytes (8:2MiB:8, or 8:32k:8 for a block per rank)",
+    {"node", "NODE", "model the inside of each node: epyc, xeon or an hwloc synthetic topology",
+     [](Options& o, Text name) { o.node = {Hardware::named(name)}; }},
+    {"map-by", "UNIT", "deal a node's ranks out by core, l3cache, numa or package (core)",
+     [](Options& o, Text name) { o.map_by = unit_named(name, {"core", "l3cache", "numa", "package"}); }},
+    {"bind-to", "UNIT", "bind each rank to its core, l3cache, numa or package, or to none (core)",
+     [](Options& o, Text name) { o.bind_to = unit_named(name, {"core", "l3cache", "numa", "package", "none"}); }},
+    {"warm-ups", "N", "calls on modelled nodes before the timed ones (up to 400, fewer if they are long)",
+     [](Options& o, Text n) { o.warm_ups = positive_count(n); }},
+    {"collectives", "LIST", "what to simulate (allreduce,bcast,allgather,alltoall, and barrier with --node)",
+     set_collectives},
+    {"sizes", "SIZES", "multiples of 8 bytes (8:2MiB:8 and with --node 8MiB, or 8:32k:8 for a block per rank)",
      [](Options& o, Text list) { o.sizes = parse_sizes(list); }},
     {"algorithm", "LIST", "simx algorithms to force (auto)",
      [](Options& o, Text list) { o.algorithms = split(list, ','); }},
@@ -94,7 +109,8 @@ constexpr Option all_options[] = {
 std::vector<size_t> sizes_for(const Options& options, simx_collective collective) {
     if (collective == simx_barrier) return {0};
     const bool blocks = has_blocks(collective);
-    auto sizes = options.sizes.empty() ? parse_sizes(blocks ? "8:32k:8" : "8:2MiB:8") : options.sizes;
+    const char* const usual = blocks ? "8:32k:8" : options.node ? "8:2MiB:8,8MiB" : "8:2MiB:8"; // beyond the caches
+    auto sizes = options.sizes.empty() ? parse_sizes(usual) : options.sizes;
     for (const size_t size : sizes) {
         if (size % sizeof(double) != 0)
             throw std::runtime_error("--sizes: " + std::to_string(size) + " is not a multiple of 8");
@@ -121,6 +137,29 @@ std::vector<simx_forced> variants_for(const Options& options, simx_collective co
     return variants;
 } catch (const std::runtime_error& error) {
     throw std::runtime_error(std::string("--algorithm for ") + simx_collective_name(collective) + ": " + error.what());
+}
+
+void seat_on_node(Options& options, NodeModel& node) {
+    const int cores = int(node.hardware.cores.size());
+    if (options.ranks_per_node > cores)
+        throw std::runtime_error("--ranks-per-node: " + std::to_string(options.ranks_per_node) + " is more than the " +
+                                 std::to_string(cores) + " cores of " + node.hardware.name);
+    options.ranks_per_node = std::min(options.ranks, options.ranks_per_node ? options.ranks_per_node : cores);
+    node.seats = seat_ranks(node.hardware, options.ranks_per_node, options.map_by.value_or(Unit::core),
+                            options.bind_to.value_or(Unit::core));
+}
+
+// Sets the defaults that depend on other options.
+void complete(Options& options) {
+    if (options.ranks == 0) throw std::runtime_error("--ranks is missing; see --help");
+    if (options.collectives.empty()) {
+        options.collectives = {simx_allreduce, simx_bcast, simx_allgather, simx_alltoall};
+        if (options.node) options.collectives.insert(options.collectives.begin(), simx_barrier);
+    }
+    if (options.node) return seat_on_node(options, *options.node);
+    if (options.map_by || options.bind_to || options.warm_ups)
+        throw std::runtime_error("--map-by, --bind-to and --warm-ups need --node");
+    options.ranks_per_node = std::max(options.ranks_per_node, 1);
 }
 
 } // namespace
@@ -152,8 +191,7 @@ Options parse_options(int argc, char** argv) {
         }
     }
     if (optind < argc) throw std::runtime_error(std::string("unexpected argument '") + argv[optind] + "'; see --help");
-    if (options.ranks == 0 && !options.help && !options.version)
-        throw std::runtime_error("--ranks is missing; see --help");
+    if (!options.help && !options.version) complete(options);
     return options;
 }
 

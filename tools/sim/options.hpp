@@ -1,9 +1,11 @@
 // The command line.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "sim/node/seating.hpp"
 #include "simx/core.h"
 
 namespace simx::sim {
@@ -17,10 +19,13 @@ struct Cell {
 
 struct Options {
     bool help = false, version = false, check = true;
-    int ranks = 0, ranks_per_node = 1;
+    int ranks = 0, ranks_per_node = 0;
+    std::optional<NodeModel> node;
+    std::optional<Unit> map_by, bind_to;
+    std::optional<int> warm_ups;
     std::string platform = "fat-tree", rules_file, trace_prefix;
     std::vector<std::string> selectors{"ompi", "mpich", "mvapich2", "impi"}, simgrid_settings;
-    std::vector<simx_collective> collectives{simx_allreduce, simx_bcast, simx_allgather, simx_alltoall};
+    std::vector<simx_collective> collectives;
     std::vector<size_t> sizes, segment_sizes, radices;
     std::vector<std::string> algorithms{"auto"};
 

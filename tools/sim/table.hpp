@@ -10,7 +10,8 @@ namespace simx::sim {
 struct Row {
     Cell cell;
     Timing simx;
-    std::vector<Timing> selectors; // in the order of the options
+    std::vector<Timing> selectors = {}; // in the order of the options
+    double flag_tree = 0, bound = 0;    // in seconds; zero where that reference does not apply
 };
 
 void print_heading(std::ostream& out, const Options& options);

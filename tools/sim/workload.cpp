@@ -1,7 +1,5 @@
 #include "sim/workload.hpp"
 
-#include <smpi/smpi.h>
-
 #include <algorithm>
 
 namespace simx::sim {
@@ -61,9 +59,13 @@ Workload::Workload(simx_collective collective, size_t bytes, int rank, int ranks
     out_ = part(buffers.out, collective_.out);
 }
 
+bool Workload::is_bcast_root() const {
+    return collective_.id == simx_bcast && rank_ == 0;
+}
+
 void Workload::fill() const {
     std::ranges::fill(out_, -1);
-    const std::span<double> source = collective_.id == simx_bcast && rank_ == 0 ? out_ : in_;
+    const std::span<double> source = given();
     for (size_t i = 0; i < source.size(); ++i) source[i] = input(rank_, i);
 }
 
@@ -87,7 +89,7 @@ simx_call Workload::simx_form() const {
 }
 
 // An error ends the simulation, as MPI's default handler has it.
-void Workload::call_mpi() const {
+void Workload::call_mpi(MPI_Op sum) const {
     double *const in = in_.data(), *const out = out_.data();
     const int n = count_, *const counts = counts_.data(), *const starts = displacements_.data();
     MPI_Datatype type = MPI_DOUBLE;
@@ -95,16 +97,16 @@ void Workload::call_mpi() const {
     switch (collective_.id) {
         case simx_allgather: MPI_Allgather(in, n, type, out, n, type, world); break;
         case simx_allgatherv: MPI_Allgatherv(in, n, type, out, counts, starts, type, world); break;
-        case simx_allreduce: MPI_Allreduce(in, out, n, type, MPI_SUM, world); break;
+        case simx_allreduce: MPI_Allreduce(in, out, n, type, sum, world); break;
         case simx_alltoall: MPI_Alltoall(in, n, type, out, n, type, world); break;
         case simx_alltoallv: MPI_Alltoallv(in, counts, starts, type, out, counts, starts, type, world); break;
         case simx_bcast: MPI_Bcast(out, n, type, 0, world); break;
         case simx_gather: MPI_Gather(in, n, type, out, n, type, 0, world); break;
         case simx_gatherv: MPI_Gatherv(in, n, type, out, counts, starts, type, 0, world); break;
-        case simx_reduce: MPI_Reduce(in, out, n, type, MPI_SUM, 0, world); break;
-        case simx_reduce_scatter: MPI_Reduce_scatter(in, out, counts, type, MPI_SUM, world); break;
-        case simx_reduce_scatter_block: MPI_Reduce_scatter_block(in, out, n, type, MPI_SUM, world); break;
-        case simx_scan: MPI_Scan(in, out, n, type, MPI_SUM, world); break;
+        case simx_reduce: MPI_Reduce(in, out, n, type, sum, 0, world); break;
+        case simx_reduce_scatter: MPI_Reduce_scatter(in, out, counts, type, sum, world); break;
+        case simx_reduce_scatter_block: MPI_Reduce_scatter_block(in, out, n, type, sum, world); break;
+        case simx_scan: MPI_Scan(in, out, n, type, sum, world); break;
         case simx_scatter: MPI_Scatter(in, n, type, out, n, type, 0, world); break;
         case simx_scatterv: MPI_Scatterv(in, counts, starts, type, out, n, type, 0, world); break;
         default: MPI_Barrier(world);

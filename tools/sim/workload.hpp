@@ -1,6 +1,8 @@
 // The collectives that can be simulated: their buffers, their calls through simx and through MPI, and their results.
 #pragma once
 
+#include <smpi/smpi.h>
+
 #include <span>
 #include <vector>
 
@@ -24,12 +26,17 @@ class Workload {
     // Enlarges `buffers` as needed.
     Workload(simx_collective collective, size_t bytes, int rank, int ranks, Buffers& buffers);
 
+    // What the rank gives and what it gets, either of which may be empty.
+    std::span<double> given() const { return is_bcast_root() ? out_ : in_; }
+    std::span<double> result() const { return is_bcast_root() ? std::span<double>() : out_; }
+
     void fill() const;
     simx_call simx_form() const;
-    void call_mpi() const;
+    void call_mpi(MPI_Op sum) const;
     bool result_is_right() const;
 
   private:
+    bool is_bcast_root() const;
     double input(size_t owner, size_t index) const { return double(index * ranks_ + owner); }
     double sum_of_first(size_t owners, size_t index) const;
     double expected(size_t index) const;
