@@ -55,7 +55,7 @@ AC_DEFUN([SIMX_OPEN_MPI_TOOLS], [
     [AC_MSG_ERROR([the Open MPI of $MPICC was built with --disable-dlopen, so it can load no component; use another build])])
   AC_SUBST([OMPI_VERSION], [$simx_ompi_version])
   AC_DEFINE_UNQUOTED([SIMX_OMPI_IDENTITY], ["`simx_reported ident | sed 's/^"\(.*\)"$/\1/'`"])
-  AM_CONDITIONAL([HAVE_FORTRAN], ["$MPIFORT" --version >/dev/null 2>&1])
+  AM_CONDITIONAL([HAVE_FORTRAN], [test "`simx_reported bindings:use_mpi`" != no && "$MPIFORT" --version >/dev/null 2>&1])
 ])
 
 # A process must not get a second PMIx or hwloc, so pkg-config looks first beside those that Open MPI loads.
@@ -70,9 +70,13 @@ AC_DEFUN([SIMX_OPEN_MPI_LIBRARIES], [
   simx_headerless=
   for simx_pair in hwloc:hwloc pmix:pmix event_core-2.1:libevent_core; do
     simx_library=`simx_loaded "${simx_pair%:*}"` simx_module=${simx_pair#*:}
-    AS_IF([test -f "${simx_library%/*}/pkgconfig/$simx_module.pc"],
-      [export PKG_CONFIG_PATH="${simx_library%/*}/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}"],
-      [simx_headerless="$simx_headerless $simx_module"])
+    simx_folder=${simx_library%/*}/pkgconfig
+    AS_IF([test ! -f "$simx_folder/$simx_module.pc"], [simx_headerless="$simx_headerless $simx_module"; continue])
+    # The system's folder stays last, since it may have the other libraries too.
+    for simx_dir in `$PKG_CONFIG --variable pc_path pkg-config | tr : ' '`; do
+      AS_IF([test "$simx_dir" -ef "$simx_folder"], [continue 2])
+    done
+    export PKG_CONFIG_PATH="$simx_folder${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}"
   done
 
   MPI_LIBS=`"$MPICC" --showme:link`
