@@ -64,6 +64,7 @@ static void hold_handles(const simx_request* request, bool keep) {
 static void destroy(simx_request* request) {
     simx_operation_destroy(request->operation);
     free(request->arrays);
+    OMPI_REQUEST_FINI(&request->super.super); /* one whose call ended at once was never retired */
     OBJ_DESTRUCT(&request->super);
     free(request);
 }
