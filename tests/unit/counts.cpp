@@ -145,8 +145,8 @@ TESTS(counts, scratch_does_not_grow_with_the_message, 3) {
                           .kinds = {Datatype::gapped}})
                 .scratch;
         };
-        const int64_t shorter = scratch(MiB);
-        REQUIRE_THAT(scratch(3 * MiB), <=, shorter + 64 * KiB);
+        const int64_t shorter = scratch(2200 * KiB); // past the last change of algorithm
+        REQUIRE_THAT(scratch(3500 * KiB), <=, shorter + 64 * KiB);
     }
 }
 #endif
