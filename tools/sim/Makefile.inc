@@ -63,10 +63,11 @@ sim_entry = coll_simx/interface/communicator.cpp
 sim_from_product = coll_simx/devices/% coll_simx/diagnostics/% coll_simx/placement/% %/builtin_rules.cpp %/file.cpp \
 	%/kernels.cpp %/leaving.cpp %/operation.cpp %/registry.cpp %/rules_parser.cpp %/text.cpp
 sim_framework = $(filter-out $(sim_entry) $(sim_from_product),$(filter %.cpp,$(framework_sources)))
+# With quotes, a build in the source folder would find the files of tools/sim/node first.
 tools/sim/framework.cpp: $(srcdir)/coll_simx/Makefile.inc $(srcdir)/tools/sim/Makefile.inc
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
 	printf '#ifndef __clang__\n#pragma GCC diagnostic ignored "-Wsubobject-linkage"\n#endif\n' >$@ && \
-	printf '#include "%s"\n' $(patsubst coll_simx/%,%,$(sim_framework)) >>$@
+	printf '#include <%s>\n' $(patsubst coll_simx/%,%,$(sim_framework)) >>$@
 
 # The counts must not depend on the user's optimisation or sanitizers, so this rule is written out.
 sim_instrumented = $(patsubst %.cpp,tools/sim/instrumented/%.o, \
